@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/internal/testfn"
 )
 
 // BenchmarkAskTell reports the time of an evaluation, with an objective that
@@ -21,11 +22,15 @@ func BenchmarkAskTell(b *testing.B) {
 				evaluations := 0
 				for b.Loop() {
 					if o == nil || o.Done() {
-						o = mustNew(b, filled(n, 3), 2, cmaes.WithSeed(1), setting.option)
+						var err error
+						o, err = cmaes.New(testfn.Filled(n, 3), 2, cmaes.WithSeed(1), setting.option)
+						if err != nil {
+							b.Fatal(err)
+						}
 					}
 					values = values[:0]
 					for _, x := range o.Ask() {
-						values = append(values, sphere(x[:min(n, 10)]))
+						values = append(values, testfn.Sphere(x[:min(n, 10)]))
 					}
 					if err := o.Tell(values); err != nil {
 						b.Fatal(err)

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"context"
@@ -28,7 +28,8 @@ func constrained(t *testing.T, f objective, g limits, x0 []float64, sigma0 float
 		}
 		return f(x)
 	}, x0, sigma0, append(slices.Clip(options), cmaes.WithConstraints(g))...)
-	if wantError(t, err, nil); res.F != best || !slices.Equal(res.X, bestX) || res.Infeasible {
+	wantError(t, err, nil)
+	if res.F != best || !slices.Equal(res.X, bestX) || res.Infeasible {
 		t.Fatalf("got %+v, but the best feasible call was %v at %v", res, best, bestX)
 	}
 	return res
@@ -47,7 +48,8 @@ func TestDesignProblems(t *testing.T) {
 				counts = append(counts, res.Evaluations)
 			}
 		}
-		if slices.Sort(counts); len(counts) < 9 || counts[4] > pycma[p.Name] {
+		slices.Sort(counts)
+		if len(counts) < 9 || counts[4] > pycma[p.Name] {
 			t.Errorf("%s took %v evaluations, and pycma %d", p.Name, counts, pycma[p.Name])
 		}
 	}
@@ -100,7 +102,8 @@ func TestConstrainedSearchesConverge(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			overSeeds(t, func(t *testing.T, seed cmaes.Option) {
 				res := constrained(t, c.f, c.g, filled(4, -2), 1, append(c.options, seed)...)
-				if wantSolved(t, res, c.want+1e-7, 10_000); res.Stop != cmaes.StopBudget {
+				wantSolved(t, res, c.want+1e-7, 10_000)
+				if res.Stop != cmaes.StopBudget {
 					wantConverged(t, res)
 				}
 			})
@@ -168,7 +171,8 @@ func TestNoFeasiblePoint(t *testing.T) {
 		res, err := cmaes.Minimize(sphere, filled(3, 0), 1, seed, cmaes.WithConstraints(g), cmaes.WithTarget(100))
 		wantError(t, err, cmaes.ErrInfeasible)
 		wantStop(t, res, cmaes.StopInfeasible)
-		if wantNear(t, res.X, filled(3, 2), 1e-3); !res.Infeasible || res.F != sphere(res.X) || res.Evaluations > 20_000 {
+		wantNear(t, res.X, filled(3, 2), 1e-3)
+		if !res.Infeasible || res.F != sphere(res.X) || res.Evaluations > 20_000 {
 			t.Errorf("got %+v", res)
 		}
 		res, err = cmaes.Minimize(sphere, filled(3, 0), 1, seed, cmaes.WithConstraints(g), cmaes.WithMaxEvaluations(30))
@@ -240,7 +244,8 @@ func TestBadConstraintValuesAreRefused(t *testing.T) {
 		calls++
 		return filled(1+calls/20, -1)
 	}))
-	if wantError(t, err, cmaes.ErrInvalidArgument); res.Evaluations != 20 || res.F > 2 {
+	wantError(t, err, cmaes.ErrInvalidArgument)
+	if res.Evaluations != 20 || res.F > 2 {
 		t.Errorf("got %+v", res)
 	}
 	for _, options := range [][]cmaes.Option{

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"context"
@@ -59,7 +59,8 @@ func runCatching(ctx context.Context, o *cmaes.Optimizer, f func(context.Context
 	go func() {
 		defer close(done)
 		defer func() {
-			if panicked, ok := recover().(error); ok {
+			panicked, ok := recover().(error)
+			if ok {
 				err = panicked
 			}
 		}()
@@ -77,10 +78,16 @@ func TestASearchGoesOnAfterAnInterruption(t *testing.T) {
 		fail func(cancel func()) error
 		want error
 	}{
-		"error":  {func(func()) error { return errBroken }, errBroken},
-		"cancel": {func(cancel func()) error { cancel(); return errBroken }, context.Canceled},
-		"panic":  {func(func()) error { panic(errBroken) }, errBroken},
-		"goexit": {func(func()) error { runtime.Goexit(); return nil }, errors.ErrUnsupported},
+		"error": {func(func()) error { return errBroken }, errBroken},
+		"cancel": {func(cancel func()) error {
+			cancel()
+			return errBroken
+		}, context.Canceled},
+		"panic": {func(func()) error { panic(errBroken) }, errBroken},
+		"goexit": {func(func()) error {
+			runtime.Goexit()
+			return nil
+		}, errors.ErrUnsupported},
 	} {
 		for _, workers := range []int{1, 4} {
 			t.Run(fmt.Sprint(name, workers), func(t *testing.T) {
@@ -116,7 +123,8 @@ func TestFailedCallsCountAgainstTheBudget(t *testing.T) {
 	o, calls := mustNew(t, filled(2, 1), 1, cmaes.WithMaxEvaluations(10)), 0
 	for range 20 {
 		_, _ = o.Run(t.Context(), func(_ context.Context, x []float64) (float64, error) {
-			if calls++; calls%2 == 0 {
+			calls++
+			if calls%2 == 0 {
 				return 0, errBroken
 			}
 			return sphere(x), nil
@@ -146,7 +154,8 @@ func TestTimeLimit(t *testing.T) {
 		}
 	}
 	for wait := 0; runtime.NumGoroutine() > before; wait++ {
-		if time.Sleep(time.Millisecond); wait > 5000 {
+		time.Sleep(time.Millisecond)
+		if wait > 5000 {
 			t.Fatal("goroutines leaked")
 		}
 	}
@@ -163,7 +172,8 @@ func TestRunBatchAsksOnlyForMissingValues(t *testing.T) {
 	wantError(t, o.TellOne(0, 2), nil)
 	for want, values := range map[error][]float64{errBroken: nil, cmaes.ErrInvalidArgument: {1}} {
 		_, err := o.RunBatch(t.Context(), func(_ context.Context, got [][]float64) ([]float64, error) {
-			if wantSame(t, got, points[1:]); values == nil {
+			wantSame(t, got, points[1:])
+			if values == nil {
 				return nil, errBroken
 			}
 			return values, nil
@@ -184,7 +194,8 @@ func TestObserver(t *testing.T) {
 		seen++
 		points, parents := g.Population()
 		values := evaluate(hill, points)
-		if slices.Reverse(values); !slices.IsSorted(values) || parents != 3 || !slices.ContainsFunc(asked, func(x []float64) bool { return slices.Equal(x, points[0]) }) {
+		slices.Reverse(values)
+		if !slices.IsSorted(values) || parents != 3 || !slices.ContainsFunc(asked, func(x []float64) bool { return slices.Equal(x, points[0]) }) {
 			t.Errorf("population %v with %d parents", points, parents)
 		}
 		if res := o.Result(); g.Number != seen || g.Evaluations != res.Evaluations || g.BestSoFar != res.F || g.Best != hill(points[0]) || g.Median != hill(points[3]) {

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"context"
@@ -11,53 +11,24 @@ import (
 	"testing"
 
 	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/internal/testfn"
 )
 
-type objective = func([]float64) float64
+type objective = testfn.Objective
 
 var seeds = flag.Int("seeds", 4, "the number of seeds with which each case runs")
 
 var inf = math.Inf(1)
 
-func filled(n int, value float64) []float64 { return slices.Repeat([]float64{value}, n) }
-
-// sphereAt returns the squared distance from the point whose coordinates all equal c.
-func sphereAt(c float64) objective {
-	return func(x []float64) (sum float64) {
-		for _, v := range x {
-			sum += (v - c) * (v - c)
-		}
-		return sum
-	}
-}
-
-var sphere = sphereAt(0)
-
-// ellipsoidAt is sphereAt with weights that rise from 1 to condition.
-func ellipsoidAt(c, condition float64) objective {
-	return func(x []float64) (sum float64) {
-		weight, ratio := 1.0, math.Pow(condition, 1/float64(max(1, len(x)-1)))
-		for _, v := range x {
-			sum += weight * (v - c) * (v - c)
-			weight *= ratio
-		}
-		return sum
-	}
-}
-
-func rosenbrock(x []float64) (sum float64) {
-	for j := range len(x) - 1 {
-		sum += 100*(x[j+1]-x[j]*x[j])*(x[j+1]-x[j]*x[j]) + (1-x[j])*(1-x[j])
-	}
-	return sum
-}
-
-func rastrigin(x []float64) (sum float64) {
-	for _, v := range x {
-		sum += v*v + 10 - 10*math.Cos(2*math.Pi*v)
-	}
-	return sum
-}
+var (
+	filled      = testfn.Filled
+	sphere      = testfn.Sphere
+	sphereAt    = testfn.SphereAt
+	ellipsoidAt = testfn.EllipsoidAt
+	rosenbrock  = testfn.Rosenbrock
+	rastrigin   = testfn.Rastrigin
+	rotated     = testfn.Rotated
+)
 
 // infallible adapts f to Run.
 func infallible(f objective) func(context.Context, []float64) (float64, error) {
@@ -85,29 +56,6 @@ func wantError(t testing.TB, err, want error) {
 	t.Helper()
 	if !errors.Is(err, want) {
 		t.Fatalf("got error %v, want %v", err, want)
-	}
-}
-
-// rotated applies two reflections before f, which couples all n variables.
-func rotated(f objective, n int) objective {
-	var normals [2][]float64
-	for j := range n {
-		sin, cos := math.Sincos(float64(j + 1))
-		normals[0], normals[1] = append(normals[0], sin), append(normals[1], cos)
-	}
-	return func(x []float64) float64 {
-		y := slices.Clone(x)
-		for _, u := range normals {
-			along := 0.0
-			for j := range y {
-				along += u[j] * y[j]
-			}
-			along *= 2 / sphere(u)
-			for j := range y {
-				y[j] -= along * u[j]
-			}
-		}
-		return f(y)
 	}
 }
 

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"math"
@@ -132,7 +132,8 @@ func TestMixedProblems(t *testing.T) {
 			for seed := range uint64(20) {
 				rng, x0 := rand.New(rand.NewPCG(seed, 0)), make([]float64, n)
 				for j := range x0 {
-					if x0[j] = 1 + 2*rng.Float64(); j >= n/2 {
+					x0[j] = 1 + 2*rng.Float64()
+					if j >= n/2 {
 						x0[j] = min(math.Round(x0[j]), c.upper-0.5) // bits start undecided
 					}
 				}
@@ -163,7 +164,8 @@ func TestIntegersCoupledWithReals(t *testing.T) {
 	}
 	solved := 0
 	for seed := range uint64(20) {
-		if res := minimize(t, valley, filled(2*pairs, 0), 5, cmaes.WithSeed(seed), cmaes.WithIntegers(span(0, pairs)...)); res.F < 1e-8 {
+		res := minimize(t, valley, filled(2*pairs, 0), 5, cmaes.WithSeed(seed), cmaes.WithIntegers(span(0, pairs)...))
+		if res.F < 1e-8 {
 			solved++
 		}
 	}

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"flag"

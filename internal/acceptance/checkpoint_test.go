@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"bytes"
@@ -29,7 +29,10 @@ func TestRunningAgainGoesOn(t *testing.T) {
 	path, calls := filepath.Join(t.TempDir(), "run"), 0
 	var out strings.Builder
 	run := func(budget int) (cmaes.Result, error) {
-		return cmaes.Minimize(func(x []float64) float64 { calls++; return rosenbrock(x) }, filled(4, 0), 1,
+		return cmaes.Minimize(func(x []float64) float64 {
+			calls++
+			return rosenbrock(x)
+		}, filled(4, 0), 1,
 			cmaes.WithCheckpoint(path), cmaes.WithMaxEvaluations(budget), cmaes.WithProgress(&out))
 	}
 	first, err := run(100)
@@ -107,7 +110,8 @@ func TestAnInterruptedRunIsSaved(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	want, err := mustNew(t, filled(2, 1), 1, checkpoint).Run(ctx, func(_ context.Context, x []float64) (float64, error) {
-		if calls++; calls == 22 {
+		calls++
+		if calls == 22 {
 			cancel()
 		}
 		return sphere(x), nil
@@ -150,7 +154,8 @@ func TestKilledProcessesEndLikeAnUndisturbedOne(t *testing.T) {
 		_ = child.Wait() // it reports the kill
 	}
 	saved, err := cmaes.Restore(mustRead(t, path))
-	if wantError(t, err, nil); saved.Result().Evaluations == 0 {
+	wantError(t, err, nil)
+	if saved.Result().Evaluations == 0 {
 		t.Fatal("the children saved no progress")
 	}
 	got, err := killableSearch(rastrigin, cmaes.WithCheckpoint(path))
@@ -169,13 +174,16 @@ func TestBatchIDsBelongToOneSearch(t *testing.T) {
 	}
 	o := mustNew(t, filled(2, 1), 1, cmaes.WithSeed(1), saved)
 	first := id(o)
-	if resumed := id(mustNew(t, filled(2, 1), 1, saved)); resumed != first {
+	resumed := id(mustNew(t, filled(2, 1), 1, saved))
+	if resumed != first {
 		t.Errorf("the resumed search is at %s, want %s", resumed, first)
 	}
-	if twin := id(mustNew(t, filled(2, 1), 1, cmaes.WithSeed(1))); twin == first {
+	twin := id(mustNew(t, filled(2, 1), 1, cmaes.WithSeed(1)))
+	if twin == first {
 		t.Errorf("another search is at %s too", twin)
 	}
-	if step(t, o, sphere); id(o) == first {
+	step(t, o, sphere)
+	if id(o) == first {
 		t.Errorf("the next batch is %s again", first)
 	}
 }

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"math"
@@ -14,7 +14,8 @@ import (
 func runsOf(t *testing.T, o *cmaes.Optimizer, f objective) (lambdas []int, means [][]float64) {
 	t.Helper()
 	for !o.Done() {
-		if o.Ask(); o.Result().Restarts == len(lambdas) {
+		o.Ask()
+		if o.Result().Restarts == len(lambdas) {
 			lambdas, means = append(lambdas, o.Params().Lambda), append(means, o.Mean())
 		}
 		step(t, o, f)
@@ -83,10 +84,14 @@ func TestWhereRestartsBegin(t *testing.T) {
 func TestNoRunEatsTheBudget(t *testing.T) {
 	rng, calls := rand.New(rand.NewPCG(1, 2)), 0.0
 	for name, f := range map[string]objective{
-		"noise":    func([]float64) float64 { return rng.Float64() },
-		"creeping": func([]float64) float64 { calls++; return 1 / math.Log(1+calls) },
+		"noise": func([]float64) float64 { return rng.Float64() },
+		"creeping": func([]float64) float64 {
+			calls++
+			return 1 / math.Log(1+calls)
+		},
 	} {
-		if res := minimize(t, f, filled(3, 0), 1, cmaes.WithSeed(1), box(3, -5, 5), cmaes.WithRestarts(cmaes.IPOP), cmaes.WithMaxEvaluations(50_000)); res.Restarts < 2 {
+		res := minimize(t, f, filled(3, 0), 1, cmaes.WithSeed(1), box(3, -5, 5), cmaes.WithRestarts(cmaes.IPOP), cmaes.WithMaxEvaluations(50_000))
+		if res.Restarts < 2 {
 			t.Errorf("%s: %+v", name, res)
 		}
 	}
@@ -122,7 +127,8 @@ func TestRestartsLookForAPointThatWorks(t *testing.T) {
 		wantStop(t, minimize(t, island, filled(8, 1), 0.1, append(options, cmaes.WithRestartPoints(points...))...), cmaes.StopTarget)
 
 		res, err := cmaes.Minimize(func([]float64) float64 { return math.NaN() }, filled(8, 1), 0.1, options...)
-		if wantError(t, err, cmaes.ErrNoFiniteValue); res.Restarts != 5 {
+		wantError(t, err, cmaes.ErrNoFiniteValue)
+		if res.Restarts != 5 {
 			t.Errorf("an objective that always fails got %d restarts, want 5", res.Restarts)
 		}
 	})

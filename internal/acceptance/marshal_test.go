@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"bytes"
@@ -126,7 +126,7 @@ func TestRestoreAttachesWhatIsNotData(t *testing.T) {
 // versions are never written again.
 func TestGoldenCheckpoints(t *testing.T) {
 	for name := range savedSearches {
-		path := filepath.Join("testdata", "v1", name+".ckpt")
+		path := filepath.Join("..", "..", "testdata", "v1", name+".ckpt")
 		if *writeGolden {
 			o := newSavedSearch(t, name)
 			for range 10 {
@@ -155,7 +155,7 @@ func TestGoldenCheckpoints(t *testing.T) {
 // The checksum is mended, so that the fuzzer's changes reach the decoder.
 func FuzzRestore(f *testing.F) {
 	for name := range savedSearches {
-		data := mustRead(f, filepath.Join("testdata", "v1", name+".ckpt"))
+		data := mustRead(f, filepath.Join("..", "..", "testdata", "v1", name+".ckpt"))
 		f.Add(data[:len(data)-4])
 	}
 	f.Fuzz(restoreAndRun)
@@ -184,7 +184,7 @@ func TestEveryWordOfACheckpointMayBeWrong(t *testing.T) {
 		t.Skip("restores thousands of checkpoints")
 	}
 	for name := range savedSearches {
-		good := mustRead(t, filepath.Join("testdata", "v1", name+".ckpt"))
+		good := mustRead(t, filepath.Join("..", "..", "testdata", "v1", name+".ckpt"))
 		for at := 12; at+12 <= len(good); at += 8 {
 			for _, word := range []uint64{0, 1, 1 << 19, math.MaxInt64} {
 				body := slices.Clone(good[:len(good)-4])

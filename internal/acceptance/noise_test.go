@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"context"
@@ -69,7 +69,8 @@ func TestNoisyResultIsAnAverageOfFreshValues(t *testing.T) {
 		if res.Evaluations != budget || len(points) != budget || size < min(float64(budget), 8) {
 			t.Fatalf("budget %d: %d calls, the last %v at X", budget, len(points), size)
 		}
-		if wantNear(t, []float64{res.F}, []float64{sum / size}, 1e-12); budget > 1 {
+		wantNear(t, []float64{res.F}, []float64{sum / size}, 1e-12)
+		if budget > 1 {
 			wantNear(t, []float64{res.StdErr}, []float64{math.Sqrt((squares - sum*sum/size) / (size - 1) / size)}, 1e-9)
 		}
 	}
@@ -91,7 +92,8 @@ func TestNoisySearchKeepsWhatItWasGiven(t *testing.T) {
 	well := func(x []float64) float64 { return 1 - math.Exp(-sphere(x)) }
 	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
 		res, err := cmaes.Minimize(noisy(well, 0.25, 1), filled(5, 0.3), 0.3, seed, cmaes.WithNoise(), cmaes.WithMaxEvaluations(10_000))
-		if wantError(t, err, nil); well(res.X) > 0.05 {
+		wantError(t, err, nil)
+		if well(res.X) > 0.05 {
 			t.Errorf("left the well for %v", res.X)
 		}
 		wantSame(t, minimizeNoisy(t, rastrigin, filled(5, 0), seed).X, filled(5, 0))
@@ -101,14 +103,16 @@ func TestNoisySearchKeepsWhatItWasGiven(t *testing.T) {
 func TestFailedCallDoesNotLoseTheLastEstimate(t *testing.T) {
 	o, calls := mustNew(t, filled(5, 1), 1, cmaes.WithNoise(), cmaes.WithMaxEvaluations(15)), 0
 	f := func(_ context.Context, x []float64) (float64, error) {
-		if calls++; calls == 3 {
+		calls++
+		if calls == 3 {
 			return 0, io.ErrUnexpectedEOF
 		}
 		return sphere(x), nil
 	}
 	_, err := o.Run(context.Background(), f)
 	wantError(t, err, io.ErrUnexpectedEOF)
-	if res, err := o.Run(context.Background(), f); err != nil || res.F != 5 || calls != 15 {
+	res, err := o.Run(context.Background(), f)
+	if err != nil || res.F != 5 || calls != 15 {
 		t.Errorf("got %+v and %v after %d calls", res, err, calls)
 	}
 }
@@ -120,7 +124,8 @@ func TestNoiseOptionCostsLittleWithoutNoise(t *testing.T) {
 				f := rotated(ellipsoidAt(1, 1e4), n)
 				res := minimizeNoisy(t, f, filled(n, 3), seed, end)
 				wantSolved(t, res, 1e-8, 2*minimize(t, f, filled(n, 3), 2, seed, end).Evaluations)
-				if wantConverged(t, res); res.F != f(res.X) || res.StdErr != 0 {
+				wantConverged(t, res)
+				if res.F != f(res.X) || res.StdErr != 0 {
 					t.Errorf("F = %v ± %v, want %v exactly", res.F, res.StdErr, f(res.X))
 				}
 			}
@@ -132,7 +137,8 @@ func TestNoisySearchesEndByThemselves(t *testing.T) {
 	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
 		wantStop(t, minimizeNoisy(t, noisy(sphere, 1, 1), filled(3, 3), seed), cmaes.StopStagnation)
 		for _, n := range []int{1, 2, 10} {
-			if res := minimize(t, noisy(sphere, 1, 1), filled(n, 3), 2, seed); res.Stop.Converged() || res.Evaluations > 100_000 {
+			res := minimize(t, noisy(sphere, 1, 1), filled(n, 3), 2, seed)
+			if res.Stop.Converged() || res.Evaluations > 100_000 {
 				t.Errorf("without the option, n = %d: %q after %d evaluations", n, res.Stop, res.Evaluations)
 			}
 		}
@@ -154,7 +160,8 @@ func TestLargerBudgetHelpsInALopsidedNoisyBowl(t *testing.T) {
 	off := func(budget int) float64 {
 		return math.Abs(minimizeNoisy(t, noisy(lopsided, 1, 1), filled(1, 1), cmaes.WithSeed(1), cmaes.WithMaxEvaluations(budget)).X[0])
 	}
-	if short, long := off(5000), off(300_000); long > 0.7*short {
+	short, long := off(5000), off(300_000)
+	if long > 0.7*short {
 		t.Errorf("the result is off by %v, and by %v with 60 times the budget", short, long)
 	}
 }

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"bytes"
@@ -110,7 +110,8 @@ func (c *combination) run(t *rapid.T) cmaes.Result {
 		mu.Lock()
 		defer mu.Unlock()
 		defer clear(x)
-		if calls++; !c.isAllowed(x) {
+		calls++
+		if !c.isAllowed(x) {
 			stray = slices.Clone(x)
 		}
 		if cost := c.sign * c.f(x); cost < best && (c.g == nil || c.g(x)[0] <= 0) {
@@ -148,7 +149,8 @@ func TestEveryCombinationKeepsTheContractsOrIsRefused(t *testing.T) {
 			if round%7 == 0 && len(values) > 1 {
 				wantError(t, o.TellOne(1, values[1]), nil)
 				data := mustMarshal(t, o)
-				if o, err = cmaes.Restore(data, c.options...); err != nil || !bytes.Equal(mustMarshal(t, o), data) {
+				o, err = cmaes.Restore(data, c.options...)
+				if err != nil || !bytes.Equal(mustMarshal(t, o), data) {
 					rt.Fatalf("the checkpoint of round %d did not open whole: %v", round, err)
 				}
 			}

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"math"
@@ -81,7 +81,8 @@ func TestSurrogateTriesEveryNeighbourOnAGrid(t *testing.T) {
 		res := minimize(t, f, filled(n, 9), 4, seed, cmaes.WithSurrogate(), cmaes.WithIntegers(span(0, n)...))
 		for move := range 2 * n {
 			x := slices.Clone(res.X)
-			if x[move/2] += float64(2*(move%2) - 1); f(x) < res.F {
+			x[move/2] += float64(2*(move%2) - 1)
+			if f(x) < res.F {
 				t.Errorf("%q at %v, but %v is better", res.Stop, res.X, x)
 			}
 		}

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"math/rand/v2"
@@ -18,7 +18,8 @@ func TestInjectingAFarPoint(t *testing.T) {
 				t.Fatalf("sigma = %v, F = %v", o.Sigma(), o.Result().F)
 			}
 			for range 50 {
-				if points := step(t, o, sphere); !allFinite(slices.Concat(points...)) {
+				points := step(t, o, sphere)
+				if !allFinite(slices.Concat(points...)) {
 					t.Fatalf("got the points %v", points)
 				}
 			}

@@ -1,4 +1,4 @@
-package cmaes_test
+package acceptance_test
 
 import (
 	"fmt"
@@ -47,7 +47,8 @@ func TestEveryModel(t *testing.T) {
 			}
 			before := o.Sigma()
 			wantError(t, o.Inject(filled(6, 0.01)), nil)
-			if step(t, o, f); o.Sigma() > 3*before || sphere(o.Mean()) > 1 {
+			step(t, o, f)
+			if o.Sigma() > 3*before || sphere(o.Mean()) > 1 {
 				t.Errorf("sigma went from %v to %v, and the mean to %v", before, o.Sigma(), o.Mean())
 			}
 			wantStop(t, finish(t, o, f), cmaes.StopTarget)
@@ -61,7 +62,8 @@ func TestEveryModel(t *testing.T) {
 			slope := func(x []float64) float64 { return x[0] + x[1] }
 			wantStop(t, finish(t, o, slope), cmaes.StopDiverged)
 			for range 1000 {
-				if points := step(t, o, slope); !allFinite(slices.Concat(points...)) {
+				points := step(t, o, slope)
+				if !allFinite(slices.Concat(points...)) {
 					t.Fatalf("got the points %v", points)
 				}
 			}
@@ -127,13 +129,35 @@ func allocatedBy(f func()) uint64 {
 func TestLargeProblemsTakeLinearMemory(t *testing.T) {
 	const n = 100_000
 	x0 := filled(n, 1)
-	if bytes := allocatedBy(func() { step(t, mustNew(t, x0, 0.01), sphere) }); bytes > 2500*n {
+	bytes := allocatedBy(func() { step(t, mustNew(t, x0, 0.01), sphere) })
+	if bytes > 2500*n {
 		t.Errorf("the default model took %d bytes", bytes)
 	}
-	if bytes := allocatedBy(func() {
+	bytes = allocatedBy(func() {
 		_, err := cmaes.New(x0, 1, cmaes.WithCovariance(cmaes.Full))
 		wantError(t, err, cmaes.ErrTooLarge)
-	}); bytes > n {
+	})
+	if bytes > n {
 		t.Errorf("a refusal took %d bytes", bytes)
+	}
+}
+
+func TestCovarianceDescribesTheSamples(t *testing.T) {
+	const lambda = 4000
+	o := mustNew(t, filled(3, 1), 1, cmaes.WithSeed(1), cmaes.WithPopulation(lambda), cmaes.WithScales([]float64{1, 2, 3}))
+	wantNear(t, append(o.StdDevs(), o.Sigma()), []float64{1, 2, 3, 1}, 0)
+	for range 3 {
+		step(t, o, rotated(ellipsoidAt(0, 100), 3))
+	}
+	mean, std, points := o.Mean(), o.StdDevs(), o.Ask()
+	for i, row := range o.Covariance() {
+		wantNear(t, []float64{row[i] / (std[i] * std[i])}, []float64{1}, 1e-12)
+		for j, want := range row {
+			got := 0.0
+			for _, x := range points {
+				got += (x[i] - mean[i]) * (x[j] - mean[j]) / lambda
+			}
+			wantNear(t, []float64{got}, []float64{want}, 0.08*std[i]*std[j])
+		}
 	}
 }

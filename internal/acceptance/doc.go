@@ -1,0 +1,2 @@
+// Package acceptance tests the library through its public interface alone.
+package acceptance
