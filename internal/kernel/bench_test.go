@@ -62,8 +62,15 @@ func (l *workload) dots()     { Dots(l.gram, l.y, l.y) }
 func (l *workload) mulThin()  { Mul(l.y, l.gram, &l.samples, 1) }
 
 // The solves start afresh, because repeating them would end in underflow.
-func (l *workload) solveLower() { copy(l.x, l.mean); SolveLower(l.x, l.u) }
-func (l *workload) solveUpper() { copy(l.x, l.mean); SolveUpper(l.x, l.u) }
+func (l *workload) solveLower() {
+	copy(l.x, l.mean)
+	SolveLower(l.x, l.u)
+}
+
+func (l *workload) solveUpper() {
+	copy(l.x, l.mean)
+	SolveUpper(l.x, l.u)
+}
 
 // BenchmarkGeneration times all that the optimizer asks of this package in a
 // generation, with the factorization that comes every n/4 generations.

@@ -29,7 +29,8 @@ func Cholesky(u, m *Matrix) bool {
 			rows := panel.part(top, stripRows)
 			p.setSchur(u, from, top)
 			p.run(span{0, rows.to - top}, span{0, n - top}, top-from, beta, dense)
-			if !finishRows(u, rows) {
+			definite := finishRows(u, rows)
+			if !definite {
 				return false
 			}
 		}

@@ -15,7 +15,8 @@ func TestCholesky(t *testing.T) {
 				fill(m.Row(i)[:i], math.NaN())
 				fill(u.Row(i), math.NaN())
 			}
-			if !Cholesky(u, m) {
+			ok := Cholesky(u, m)
+			if !ok {
 				f.Fatalf("n = %d: rejected a positive definite matrix", n)
 			}
 			each(u, func(i, j int) {
@@ -37,7 +38,8 @@ func TestCholeskyAcrossBlocks(t *testing.T) {
 		for i := range n {
 			m.Row(i)[i] += n
 		}
-		if !Cholesky(u, m) {
+		ok := Cholesky(u, m)
+		if !ok {
 			f.Fatal("rejected a positive definite matrix")
 		}
 		x := slices.Clone(b)
@@ -60,16 +62,20 @@ func TestCholeskyRejects(t *testing.T) {
 				for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), -1e6} {
 					m := clone(good)
 					m.Row(i)[j] = bad
-					if Cholesky(u, m) {
+					ok := Cholesky(u, m)
+					if ok {
 						f.Fatalf("n = %d: accepted %v at (%d, %d)", n, bad, i, j)
 					}
 				}
 			})
-			if zero := NewMatrix(n, n); Cholesky(u, &zero) {
+			zero := NewMatrix(n, n)
+			ok := Cholesky(u, &zero)
+			if ok {
 				f.Fatalf("n = %d: accepted the zero matrix", n)
 			}
 			// This also shows, through the guards, that the padding recovers.
-			if !Cholesky(u, good) {
+			ok = Cholesky(u, good)
+			if !ok {
 				f.Fatalf("n = %d: a failure spoiled the next factorization", n)
 			}
 		}

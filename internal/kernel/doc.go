@@ -1,9 +1,10 @@
 // Package kernel is the dense linear algebra behind the optimizer: the few
 // operations that a generation needs, fast from two variables to a million.
 //
-// Matrices are row-major and padded to whole vectors. Only [NewMatrix]
-// allocates. Shapes that do not fit are programming errors and panic. Unless a
-// function says otherwise, its outputs must not overlap its inputs.
+// Matrices are row-major and padded to whole vectors. Only [NewMatrix] and
+// products large enough to be shared among cores allocate. Shapes that do not
+// fit are programming errors and panic. Unless a function says otherwise, its
+// outputs must not overlap its inputs.
 //
 // The package has two layers. Drivers check shapes and do the tiling, the
 // triangles and the cache blocking; all processors share them. They call a

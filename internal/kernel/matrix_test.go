@@ -64,7 +64,8 @@ func TestMisfitsPanic(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {
-				if got := recover(); got != "kernel: shapes do not fit" {
+				got := recover()
+				if got != "kernel: shapes do not fit" {
 					t.Errorf("recovered %v", got)
 				}
 			}()

@@ -4,7 +4,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 )
 
 // shareWork is the least number of multiplications that repays waking a core.
@@ -21,110 +20,42 @@ func (p *product) compute(rows, cols, depth int, beta float64, s structure) {
 		p.run(span{0, rows}, span{0, cols}, depth, beta, s)
 		return
 	}
-	j := jobs.Get().(*job)
-	j.product, j.rows, j.cols, j.depth, j.beta, j.structure = *p, span{0, rows}, span{0, cols}, depth, beta, s
-	j.start(cores)
+	share(*p, cores, span{0, rows}, span{0, cols}, depth, beta, s)
 }
 
-// A job is a product cut into pieces, which goroutines claim in turn. One that
-// starts late just gets fewer.
-type job struct {
-	product
-	rows, cols span
-	depth      int
-	beta       float64
-	structure  structure
-
-	pieces, size     int
-	byRows           bool
-	next, done, refs atomic.Int64
-	worker           func() // help, bound once so that starting it allocates nothing
-}
-
-var jobs = sync.Pool{New: func() any { return new(job) }}
-
-func (j *job) start(cores int) {
-	if j.worker == nil {
-		j.worker = j.help
+// share cuts c into pieces, which goroutines claim in turn, so that one that starts
+// late just gets fewer. It takes a copy of p to keep the caller's off the heap.
+func share(p product, cores int, rows, cols span, depth int, beta float64, s structure) {
+	// One wide piece for each core reads b in long runs; several even out a triangle.
+	byRows := rows.to >= cols.to
+	length, unit, wanted := cols.to, 3*lanes, cores
+	if byRows {
+		length, unit, wanted = rows.to, stripRows, 4*cores
 	}
-	// One wide piece for each core reads b in long runs; many pieces even out a triangle.
-	length, unit, pieces := j.cols.to, 3*lanes, cores
-	if j.byRows = j.rows.to >= j.cols.to; j.byRows {
-		length, unit, pieces = j.rows.to, stripRows, cores*16
-	}
-	j.size = (length/pieces/unit + 1) * unit
-	j.pieces = (length + j.size - 1) / j.size
-	j.next.Store(0)
-	j.done.Store(0)
-	j.refs.Store(int64(cores) + 1)
-	for range cores - 1 {
-		if takeIdle() {
-			handed <- j
-		} else {
-			go j.worker()
+	size := (length/wanted/unit + 1) * unit
+	pieces := (length + size - 1) / size
+
+	var claimed atomic.Int64
+	var unfinished sync.WaitGroup
+	unfinished.Add(pieces)
+	work := func() {
+		for {
+			piece := int(claimed.Add(1)) - 1
+			if piece >= pieces {
+				return
+			}
+			if byRows {
+				p.run(rows.part(piece*size, size), cols, depth, beta, s)
+			} else {
+				p.run(rows, cols.part(piece*size, size), depth, beta, s)
+			}
+			unfinished.Done()
 		}
 	}
-	j.work()
-	// The last pieces end sooner than a sleeping thread would wake.
-	for j.done.Load() < int64(j.pieces) {
-		runtime.Gosched()
+	// The caller only waits. The scheduler keeps the newest goroutine for the core
+	// that started it, so it would start late if the caller went on working there.
+	for range cores {
+		go work()
 	}
-	j.release()
-}
-
-// A sleeping thread takes about as long to wake as a product takes to compute. So a
-// helper stays awake for a moment, in case another product follows.
-const linger = 500 * time.Microsecond
-
-var (
-	idle   atomic.Int64 // lingering helpers that no job has been promised to
-	handed = make(chan *job, 256)
-)
-
-func takeIdle() bool {
-	for count := idle.Load(); count > 0; count = idle.Load() {
-		if idle.CompareAndSwap(count, count-1) {
-			return true
-		}
-	}
-	return false
-}
-
-func (j *job) help() {
-	for ; j != nil; j = nextJob() {
-		j.work()
-	}
-}
-
-// nextJob returns a job that arrives within the time to linger, or nil.
-func nextJob() *job {
-	idle.Add(1)
-	for began := time.Now(); time.Since(began) < linger || !takeIdle(); runtime.Gosched() {
-		select {
-		case j := <-handed:
-			return j
-		default:
-		}
-	}
-	return nil
-}
-
-func (j *job) work() {
-	for piece := int(j.next.Add(1)) - 1; piece < j.pieces; piece = int(j.next.Add(1)) - 1 {
-		if j.byRows {
-			j.run(j.rows.part(piece*j.size, j.size), j.cols, j.depth, j.beta, j.structure)
-		} else {
-			j.run(j.rows, j.cols.part(piece*j.size, j.size), j.depth, j.beta, j.structure)
-		}
-		j.done.Add(1)
-	}
-	j.release()
-}
-
-// release returns the job to the pool once nobody holds it.
-func (j *job) release() {
-	if j.refs.Add(-1) == 0 {
-		j.product = product{}
-		jobs.Put(j)
-	}
+	unfinished.Wait()
 }

@@ -23,7 +23,8 @@ func TestProductsGiveTheSameBitsOnAnyNumberOfCores(t *testing.T) {
 			Mul(y, z, square, 0.5)
 			AddOuter(outer, 0.5, z, w, clone(z))
 			MulUpper(product, u, b)
-			if !Cholesky(factor, definite) {
+			ok := Cholesky(factor, definite)
+			if !ok {
 				f.Fatal("rejected a positive definite matrix")
 			}
 			if got := slices.Concat(y.Data, outer.Data, product.Data, factor.Data); want == nil {

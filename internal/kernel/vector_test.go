@@ -16,7 +16,8 @@ func TestAffine(t *testing.T) {
 			for i := range n {
 				f.near(dst[i], base[i]+scale[i]*x[i], n, i)
 			}
-			if Affine(base, base, scale, x); !slices.Equal(base, dst) {
+			Affine(base, base, scale, x)
+			if !slices.Equal(base, dst) {
 				f.Fatalf("n = %d: the result differs in place", n)
 			}
 		}
