@@ -66,9 +66,48 @@ func box(n int, lower, upper float64) cmaes.Option {
 // overSeeds runs test once for each of several seeds.
 func overSeeds(t *testing.T, test func(t *testing.T, seed cmaes.Option)) {
 	t.Helper()
+	overSeedNumbers(t, func(t *testing.T, seed uint64) { test(t, cmaes.WithSeed(seed)) })
+}
+
+// overSeedNumbers is overSeeds for a test that draws random numbers of its own.
+func overSeedNumbers(t *testing.T, test func(t *testing.T, seed uint64)) {
+	t.Helper()
 	for seed := range uint64(*seeds) {
-		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { test(t, cmaes.WithSeed(seed)) })
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { test(t, seed) })
 	}
+}
+
+// A trial makes one run, with all its randomness drawn from seed.
+type trial[T any] = func(t *testing.T, seed uint64) T
+
+// wantMedianBelow is for outcomes with a long tail, where any useful limit is missed
+// now and then. If one run in fifty misses it, the median of five does so less than
+// once in 10,000 times. To cost about as much as overSeeds, it takes one median for
+// every four seeds.
+func wantMedianBelow(t *testing.T, what string, limit float64, measure trial[float64]) {
+	t.Helper()
+	const runs = 5
+	for sample := range uint64(*seeds+3) / 4 {
+		var outcomes []float64
+		for run := range uint64(runs) {
+			outcomes = append(outcomes, measure(t, sample*runs+run))
+		}
+		slices.Sort(outcomes) // NaN comes first
+		if math.IsNaN(outcomes[0]) || outcomes[runs/2] >= limit {
+			t.Errorf("%s, from seed %d on: got %v, want a median below %v", what, sample*runs, outcomes, limit)
+		}
+	}
+}
+
+// wantMostly wants most of five runs to succeed, as wantMedianBelow does.
+func wantMostly(t *testing.T, what string, succeeds trial[bool]) {
+	t.Helper()
+	wantMedianBelow(t, "failures of "+what, 1, func(t *testing.T, seed uint64) float64 {
+		if succeeds(t, seed) {
+			return 0
+		}
+		return 1
+	})
 }
 
 func mustNew(t testing.TB, x0 []float64, sigma0 float64, options ...cmaes.Option) *cmaes.Optimizer {
