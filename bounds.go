@@ -1,69 +1,72 @@
 package cmaes
 
 import (
-	"math"
+	"gonum.org/v1/gonum/floats"
 
-	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/cma"
+	"github.com/cmaes/cmaes/internal/space"
 )
 
-// A box maps all of search space into the bounds, so that the strategy never has
-// to know of them.
-//
-// The map is the identity, except within a margin of a bound, where it bends
-// into a parabola that touches the bound; beyond that comes a mirror image of the
-// inside. An optimum on a bound thus becomes a smooth optimum in the interior.
-// This is pycma's BoxConstraintsLinQuadTransformation, with a margin that does
-// not depend on the variable's unit or origin. [kernel.Bend] applies it.
-//
-// Without bounds a box has no coordinates.
-type box kernel.Box
+// Samples need no repair: [space.Box] maps all of search space into the bounds, with
+// mirror images beyond them. This file keeps the distribution itself within its limits.
 
-// add appends a coordinate whose initial deviation is std. Zero gives no bend.
-func (b *box) add(lower, upper, std float64) {
-	margin := min((upper-lower)/20, std/2)
-	curvature := 1 / (4 * margin)
-	if !isFinite(curvature) {
-		margin, curvature = 0, 0
-	}
-	b.Lower, b.Upper = append(b.Lower, lower), append(b.Upper, upper)
-	b.Margin, b.Curvature = append(b.Margin, margin), append(b.Curvature, curvature)
+// WithBounds keeps every point within lower[j] ≤ x[j] ≤ upper[j]. An infinite
+// bound leaves that side open, and equal bounds fix the variable.
+func WithBounds(lower, upper []float64) Option {
+	l, u := given(lower), given(upper)
+	return func(c *config) { c.Lower, c.Upper = l, u }
 }
 
-// bend maps search coordinates into the bounds, in place.
-func (b *box) bend(g []float64) {
-	if n := len(b.Lower); n > 0 {
-		kernel.Bend(g[:n], (*kernel.Box)(b))
-	}
-}
-
-// unbend is the inverse of bend, after x is clipped to the bounds.
-func (b *box) unbend(x []float64) {
-	for k, margin := range b.Margin {
-		lower, upper := b.Lower[k], b.Upper[k]
-		switch x[k] = min(max(x[k], lower), upper); {
-		case x[k] < lower+margin:
-			x[k] = lower - margin + 2*margin*math.Sqrt((x[k]-lower)/margin)
-		case x[k] > upper-margin:
-			x[k] = upper + margin - 2*margin*math.Sqrt((upper-x[k])/margin)
-		}
-	}
-}
-
-// mirrors returns where the mirror images of coordinate k begin.
-func (b *box) mirrors(k int) (low, high float64) {
-	return b.Lower[k] - b.Margin[k], b.Upper[k] + b.Margin[k]
-}
-
-// fold brings back a mean that has crossed into a mirror image, and mirrors the
+// reflect brings back a mean that has crossed into a mirror image, and mirrors the
 // distribution with it. The caller sees no change, but the mean stays comparable
-// with points from unbend.
-func (b *box) fold(mean, unit []float64) {
-	for k, m := range mean[:len(b.Margin)] {
-		switch low, high := b.mirrors(k); {
+// with encoded points.
+func (s *strategy) reflect() {
+	box := &s.space.Box
+	for k, m := range s.Mean[:box.Len()] {
+		switch low, high := box.Mirrors(k); {
 		case m < low:
-			mean[k], unit[k] = min(low+(low-m), high), -unit[k]
+			s.Mean[k], s.Unit[k] = min(low+(low-m), high), -s.Unit[k]
 		case m > high:
-			mean[k], unit[k] = max(high+(high-m), low), -unit[k]
+			s.Mean[k], s.Unit[k] = max(high+(high-m), low), -s.Unit[k]
 		}
 	}
+}
+
+// settle holds every deviation between its floor and its ceiling, and derives the step.
+func (s *strategy) settle() {
+	// Along a curved valley σ can climb for ever while the covariance shrinks to match.
+	// So what σ cannot hold goes to D, and only the deviations themselves are limited.
+	if held := min(max(s.Sigma, space.MinDeviation), space.MaxDeviation); held != s.Sigma {
+		floats.Scale(s.Sigma/held, s.D)
+		s.Sigma = held
+	}
+	sigma, narrowest, widest := s.Sigma, space.MaxDeviation, 0.0
+	widths, floor, ceiling, unit, step := s.Shape.Widths(), s.space.Floor, s.space.Ceiling, s.Unit, s.Step
+	for k, d := range s.D {
+		std := sigma * d * widths[k]
+		if std > ceiling[k] || std < floor[k] {
+			std = min(max(std, floor[k]), ceiling[k])
+			d = std / (sigma * widths[k])
+			s.D[k] = d
+		}
+		step[k] = sigma * d * unit[k]
+		if std < narrowest {
+			narrowest = std
+		}
+		if std > widest {
+			widest = std
+		}
+	}
+	s.Narrowest, s.Widest = narrowest, widest
+}
+
+// move changes single coordinates, and reports whether it changed a deviation.
+func (s *strategy) move(moves []cma.Move) (stretched bool) {
+	for _, m := range moves {
+		s.Mean[m.K] = m.Mean
+		s.D[m.K] *= m.Factor
+		s.Step[m.K] *= m.Factor
+		stretched = stretched || m.Factor != 1
+	}
+	return stretched
 }

@@ -1,36 +1,60 @@
 package cmaes
 
 import (
-	"cmp"
-	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/cmaes/cmaes/internal/check"
+	"github.com/cmaes/cmaes/internal/checkpoint"
+	"github.com/cmaes/cmaes/internal/constraint"
+	"github.com/cmaes/cmaes/internal/grid"
+	"github.com/cmaes/cmaes/internal/inject"
+	"github.com/cmaes/cmaes/internal/jump"
+	"github.com/cmaes/cmaes/internal/ledger"
+	"github.com/cmaes/cmaes/internal/noise"
+	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/random"
+	"github.com/cmaes/cmaes/internal/restart"
+	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/space"
+	"github.com/cmaes/cmaes/internal/stop"
+	"github.com/cmaes/cmaes/internal/surrogate"
 )
 
 // An Optimizer is a search that the caller drives: [Optimizer.Ask] for points,
 // evaluate them anywhere, and [Optimizer.Tell] their values, until
 // [Optimizer.Done]. It is not safe for concurrent use. The zero value serves only
 // to call [Optimizer.UnmarshalBinary] on.
-type Optimizer struct {
+type Optimizer struct{ *optimizer }
+
+// The state lies behind a pointer because its pieces point at each other, and
+// UnmarshalBinary must replace them all at once.
+type optimizer struct {
 	config *config
-	space  *space
+	space  *space.Space
 	seed   uint64
 	id     [2]uint64 // drawn by the first call of BatchID
 	rng    *random.Generator
+	ledger *ledger.Ledger
+	course part.Course
 
-	search   *search // the present run
-	schedule schedule
-	jumps    *jumps // nil without long jumps
-	noise    *noise // nil unless the objective is noisy
-	round    round
-	injected [][]float64 // points waiting for a generation
+	// The present run.
+	strategy *strategy
+	monitor  stop.Monitor
+	sampled  bool  // a generation is waiting for its costs
+	rows     []int // scratch
 
-	best        incumbent    // of all completed batches
-	constraints *constraints // nil without any
-	evaluations int
-	generations int
+	// The parts, all together and by seam; what they remember; and what they see.
+	parts      []part.Part
+	sources    []part.Source
+	rankers    []part.Ranker
+	guides     []part.Guide
+	successors []part.Successor
+	reporters  []part.Reporter
+	queue      inject.Queue
+	states     checkpoint.Parts
+	view       part.View
 
 	session session
 }
@@ -39,201 +63,155 @@ type Optimizer struct {
 // deviation of the search: about a quarter of the distance within which the
 // optimum is expected.
 func New(x0 []float64, sigma0 float64, options ...Option) (*Optimizer, error) {
-	c, err := newConfig(x0, sigma0, options)
+	c, err := configure(settings.Default(x0, sigma0), options)
 	if err != nil {
 		return nil, err
 	}
-	o, err := assemble(c, c.seed.or(rand.Uint64()))
+	c.X0 = slices.Clone(x0)
+	seed := rand.Uint64()
+	if c.seed != nil {
+		seed = *c.seed
+	}
+	o, err := assemble(c, &checkpoint.File{Seed: seed})
 	if err != nil {
 		return nil, err
 	}
-	from, err := c.firstStart(o.space)
+	from, err := restart.First(&c.Settings, o.space)
 	if err != nil {
 		return nil, err
 	}
-	o.launch(from)
-	if err := o.Inject(c.initialPoints...); err != nil {
-		return nil, err
+	o.launch(from, c.ModelFor(o.space.Dimension()))
+	for _, x := range c.InitialPoints {
+		o.queue.Add(&o.view, x)
 	}
 	return o.attach(nil)
 }
 
-// assemble builds an optimizer that lacks only its search.
-func assemble(c *config, seed uint64) (*Optimizer, error) {
-	sp := newSpace(&c.problem)
-	if err := c.tuning.check(sp.dimension()); err != nil {
+// assemble builds an optimizer that lacks only its run, from a state that may be zero.
+func assemble(c *config, state *checkpoint.File) (*optimizer, error) {
+	sp := space.New(&c.Variables)
+	if err := c.CheckFor(sp.Dimension()); err != nil {
 		return nil, err
 	}
-	o := &Optimizer{config: c, space: sp, seed: seed, rng: random.Seeded(seed), best: newIncumbent(sp.x0)}
-	if (c.longJumps || c.restarts.value == BIPOP && !c.classic && !c.noisy) && len(sp.free) > 0 {
-		o.jumps = newJumps(&c.problem, sp)
-	}
-	if c.noisy {
-		o.noise = new(noise)
-	}
-	if c.isConstrained() {
-		o.constraints = new(constraints)
-	}
-	if c.ownSource {
+	o := &optimizer{config: c, space: sp, seed: state.Seed, id: state.ID, rng: random.Seeded(state.Seed), course: state.Course, states: state.Parts}
+	if c.OwnSource {
 		o.seed, o.rng = 0, random.From(c.source)
 	}
+	books := state.Ledger
+	o.ledger = ledger.New(&books, sp, c.Sign(), c.Budget.Or(math.MaxInt), func(x []float64, row int) { o.strategy.Point(x, row, sp) })
+	o.view = part.View{Space: sp, Records: &o.monitor.Records, Limits: &o.monitor.Limits, Totals: &o.ledger.Totals, Course: &o.course}
+	o.queue.State = &o.states.Queue
+
+	o.parts = o.chooseParts()
+	o.sources, o.rankers, o.guides = only[part.Source](o.parts), only[part.Ranker](o.parts), only[part.Guide](o.parts)
+	o.successors, o.reporters = only[part.Successor](o.parts), only[part.Reporter](o.parts)
 	return o, nil
 }
 
-// Ask returns the points that need values now. They are the caller's to keep
-// or overwrite. Their number varies: the first batch begins with x0, and the
-// last may be cut short by the budget.
-//
-// Until the batch is complete, Ask returns the same points again. After
-// [Optimizer.Done] it goes on giving points, unless the budget is spent.
-func (o *Optimizer) Ask() [][]float64 {
-	if o.config == nil {
-		return nil
+// chooseParts lists the methods that the search uses. Within each seam, they are
+// consulted in this order.
+func (o *optimizer) chooseParts() (parts []part.Part) {
+	s, sp, states := &o.config.Settings, o.space, &o.states
+	searching := !sp.IsPoint()
+	jumping := searching && (s.LongJumps || s.Restarts.Value == settings.BIPOP && !s.Classic && !s.Noise)
+
+	if len(sp.Discrete) > 0 {
+		parts = append(parts, grid.New(sp.Dimension(), s.Classic))
 	}
-	n := len(o.config.x0)
-	points := make([][]float64, o.openBatch())
-	slab := make([]float64, len(points)*n)
-	for i := range points {
-		points[i] = slab[i*n : (i+1)*n : (i+1)*n]
-		o.render(points[i], o.round.batch[i])
+	if jumping {
+		parts = append(parts, jump.Tally{State: &states.Jump, Early: s.LongJumps})
 	}
-	return points
+	parts = append(parts, inject.X0{}, &o.queue)
+	if s.Surrogate {
+		parts = append(parts, surrogate.New(&states.Surrogate, sp.Dimension()))
+	}
+	if s.IsConstrained() {
+		parts = append(parts, constraint.Lagrangian{State: &states.Constraint})
+	}
+	if len(check.Overlooked(sp)) > 0 {
+		parts = append(parts, check.Prober{State: &states.Check})
+	}
+	if len(sp.Discrete) > 0 {
+		parts = append(parts, check.Neighbours{State: &states.Check})
+	}
+	if jumping {
+		parts = append(parts, jump.New(&states.Jump, sp, s))
+	}
+	if s.Noise {
+		parts = append(parts, noise.New(&states.Noise, s)...)
+	}
+	if !searching {
+		return append(parts, inject.Only{})
+	}
+	if !s.Classic && !s.Noise {
+		parts = append(parts, &restart.Revisit{Settings: s, Stalled: jumping})
+	}
+	if s.Restarts.Set {
+		parts = append(parts, restart.Schedule{State: &states.Restart, Settings: s})
+	}
+	return parts
 }
 
-// Tell takes the values of the points from [Optimizer.Ask], in the same order.
-// NaN marks a failed evaluation. A point already reported through
-// [Optimizer.TellOne] keeps its value.
-func (o *Optimizer) Tell(values []float64) error {
-	return o.tell(values, optional[[][]float64]{})
-}
-
-func (o *Optimizer) tell(values []float64, constraints optional[[][]float64]) error {
-	switch size := len(o.round.batch); {
-	case size == 0:
-		return wrap(ErrNotAsked, "Tell must follow an Ask that gave points")
-	case len(values) != size:
-		return invalid("values has length %d, but the batch has %d points", len(values), size)
-	}
-	if err := o.recordAll(0, values, constraints); err != nil {
-		return err
-	}
-	o.closeBatch()
-	return nil
-}
-
-// TellOne takes the value of point i of the batch. Points may be reported in
-// any order, and the last one completes the batch.
-func (o *Optimizer) TellOne(i int, value float64) error {
-	return o.tellOne(i, value, optional[[][]float64]{})
-}
-
-func (o *Optimizer) tellOne(i int, value float64, constraints optional[[][]float64]) error {
-	switch size := len(o.round.batch); {
-	case size == 0:
-		return wrap(ErrNotAsked, "TellOne must follow an Ask that gave points")
-	case i < 0 || i >= size:
-		return invalid("the index is %d, but the batch has %d points", i, size)
-	case o.round.at(i).told:
-		return wrap(ErrNotAsked, "point %d already has a value", i)
-	}
-	if err := o.recordAll(i, []float64{value}, constraints); err != nil {
-		return err
-	}
-	if o.round.waiting == 0 {
-		o.closeBatch()
-	} else {
-		o.saveIfDue()
-	}
-	return nil
-}
-
-// Pending returns the indices of the batch's points that still lack a value.
-func (o *Optimizer) Pending() []int {
-	var pending []int
-	for i := range o.round.batch {
-		if !o.round.at(i).told {
-			pending = append(pending, i)
+// only returns the parts that belong to a seam.
+func only[Seam part.Part](parts []part.Part) (members []Seam) {
+	for _, p := range parts {
+		if member, ok := p.(Seam); ok {
+			members = append(members, member)
 		}
 	}
-	return pending
+	return members
 }
 
-// Done reports whether the search has ended. [Result.Stop] says why. A search
-// whose [Optimizer.Run] was cancelled or met an error has not ended.
-func (o *Optimizer) Done() bool {
-	return o.config == nil || o.outcome() != Running || o.session.halt != Running && !o.session.isPaused()
+// launch begins a run.
+func (o *optimizer) launch(from part.Start, model settings.Model) {
+	o.install(newStrategy(from, model, o.space, &o.config.Tuning), stop.NewRecords(from.Start))
+	o.course.Began, o.course.FirstID = o.ledger.Evaluations, o.ledger.NextID
+	for _, p := range o.parts {
+		o.follow(p.Begin(&o.view))
+	}
 }
 
-// Err returns why the search failed or was interrupted, or nil.
-func (o *Optimizer) Err() error {
-	if o.config == nil {
-		return errZeroOptimizer
-	}
-	if !o.session.finished {
-		return o.failure()
-	}
-	remedy := "delete " + o.session.saver.path + " to start afresh"
-	if o.stop() == StopBudget {
-		remedy = "raise the budget to go on, or " + remedy
-	}
-	return errors.Join(wrap(ErrFinished, "it stopped as %q; %s", o.stop(), remedy), o.failure())
+// install makes a strategy, with the records of its monitor, the present run.
+func (o *optimizer) install(s *strategy, records stop.Records) {
+	o.strategy, o.monitor = s, stop.NewMonitor(records, s.lambda, o.space, &o.config.Settings)
+	o.view.Distribution, o.view.Population = &s.Distribution, &s.Population
 }
 
-func (o *Optimizer) failure() error {
-	switch {
-	case o.session.err != nil && o.isInfeasible():
-		return errors.Join(o.session.err, ErrInfeasible)
-	case o.session.err != nil:
-		return o.session.err
-	case o.isInfeasible() && o.Done() && math.IsNaN(o.constraints.value):
-		return errors.Join(ErrInfeasible, wrap(ErrNoFiniteValue, "the objective gave NaN at the least violating point"))
-	case o.isInfeasible() && o.Done():
-		return wrap(ErrInfeasible, "each of %d evaluations broke a constraint or gave NaN", o.evaluations)
-	case o.stop() == StopNoFiniteValue:
-		return wrap(ErrNoFiniteValue, "all %d evaluations gave NaN or the worst infinity", o.evaluations)
+// follow carries out a part's advice.
+func (o *optimizer) follow(a *part.Advice) {
+	if a != nil {
+		o.apply(a)
 	}
-	return nil
 }
 
-// stop returns why the search has ended or paused, or Running.
-func (o *Optimizer) stop() Stop {
-	if o.session.err != nil {
-		return o.session.halt
+func (o *optimizer) apply(a *part.Advice) {
+	if a.Archive > 0 {
+		o.ledger.Archive.Capacity = max(o.ledger.Archive.Capacity, a.Archive)
 	}
-	return cmp.Or(o.outcome(), o.session.halt)
-}
-
-// outcome returns why the search itself is over, or Running.
-func (o *Optimizer) outcome() Stop {
-	c := o.config
-	spent := o.remaining() <= 0
-	exhausted := len(o.space.free) == 0 && o.generations > 0 // x0 is the only point there is
-	switch {
-	case math.IsInf(o.best.cost, -1):
-		return StopUnbounded
-	case o.isInfeasible() && !spent && (exhausted || o.sequel() == finish && o.search.stop != StopDiverged):
-		return StopInfeasible
-	case !o.best.exists() && !o.isInfeasible() && (spent || exhausted):
-		return StopNoFiniteValue
-	case c.target.set && o.reaches(c.sign()*c.target.value):
-		return StopTarget
-	case spent:
-		return StopBudget
-	case exhausted:
-		return StopStepTolerance
-	case o.sequel() == finish:
-		return o.finalStop()
+	if a.Population > 0 && a.Population != o.strategy.lambda {
+		o.install(o.strategy.resized(a.Population, &o.config.Tuning), o.monitor.Records)
 	}
-	return Running
-}
-
-// reaches reports whether the result costs no more than target.
-func (o *Optimizer) reaches(target float64) bool {
-	if o.noise != nil {
-		return o.noise.result().reaches(target)
+	s := o.strategy
+	if a.Rescale > 0 {
+		s.Sigma *= a.Rescale
 	}
-	return o.best.exists() && o.best.cost <= target
+	stretched := s.move(a.Moves)
+	if stretched || a.Rescale > 0 {
+		s.settle()
+	}
+	if a.Inject != nil {
+		o.queue.Add(&o.view, a.Inject)
+	}
+	if a.Shift != nil {
+		o.monitor.Shift(*a.Shift)
+	}
+	if a.Rival != nil {
+		o.monitor.Rival = *a.Rival
+	}
+	if a.Reopen {
+		o.monitor.Reopen(s.Generation)
+	}
+	if a.End != stop.Running {
+		o.monitor.Reason = a.End
+	}
 }
-
-// remaining returns what is left of the budget.
-func (o *Optimizer) remaining() int { return o.config.budget.or(math.MaxInt) - o.evaluations }

@@ -4,16 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/cmaes/cmaes/internal/fault"
+	"github.com/cmaes/cmaes/internal/settings"
 )
 
 // Errors returned by this package wrap one of these; match them with [errors.Is].
 var (
 	// ErrInvalidArgument means that an argument or option has an impossible
 	// value, or that two options cannot work together.
-	ErrInvalidArgument = errors.New("cmaes: invalid argument")
+	ErrInvalidArgument = fault.ErrInvalid
 
 	// ErrTooLarge means that the problem is past one of the package's limits.
-	ErrTooLarge = errors.New("cmaes: too large")
+	ErrTooLarge = fault.ErrTooLarge
 
 	// ErrNotAsked means that a value was told for which no point is waiting.
 	ErrNotAsked = errors.New("cmaes: no point is waiting for this value")
@@ -34,24 +37,28 @@ var (
 	ErrFinished = errors.New("cmaes: the search in the checkpoint is already finished")
 
 	// ErrMismatch means that a checkpoint is of another problem or other options.
-	ErrMismatch = errors.New("cmaes: the checkpoint is of a different search")
+	ErrMismatch = fault.ErrMismatch
 
 	// ErrDamaged means that data is not a whole, unaltered checkpoint.
-	ErrDamaged = errors.New("cmaes: the checkpoint is damaged")
+	ErrDamaged = fault.ErrDamaged
 
 	// ErrNewerFormat means that a later release wrote the checkpoint.
-	ErrNewerFormat = errors.New("cmaes: the checkpoint is from a newer release")
+	ErrNewerFormat = fault.ErrNewerFormat
+)
+
+// Limits. Anything larger is refused with [ErrTooLarge] before memory is taken.
+const (
+	// MaxVariables is the largest n.
+	MaxVariables = settings.MaxVariables // 5,000,000
+	// MaxFullVariables is the largest n for a full covariance matrix.
+	MaxFullVariables = settings.MaxFullVariables // 8000
+	// MaxPopulation is the largest λ.
+	MaxPopulation = settings.MaxPopulation // 2²⁰
+	// MaxPopulationEntries is the largest product of λ and n.
+	MaxPopulationEntries = settings.MaxPopulationEntries // 2²⁸
 )
 
 var (
-	errZeroOptimizer = invalid("the Optimizer must come from New, Restore or UnmarshalBinary")
-	errNilObjective  = invalid("the objective f is nil")
+	errZeroOptimizer = fault.Invalid("the Optimizer must come from New, Restore or UnmarshalBinary")
+	errNilObjective  = fault.Invalid("the objective f is nil")
 )
-
-func invalid(format string, args ...any) error {
-	return wrap(ErrInvalidArgument, format, args...)
-}
-
-func wrap(kind error, format string, args ...any) error {
-	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, args...))
-}

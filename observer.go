@@ -1,12 +1,9 @@
 package cmaes
 
 import (
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/progress"
 )
 
 // A Generation is what an observer sees after each update, in the caller's
@@ -21,18 +18,7 @@ type Generation struct {
 	Best, Median float64 // of this generation's evaluations, feasible or not; a failure is the worst infinity
 	Sigma        float64
 
-	o *Optimizer
-}
-
-func (o *Optimizer) snapshot() Generation {
-	s, sign := o.search, o.config.sign()
-	slices.Sort(s.seen)
-	return Generation{
-		Number: o.generations, Evaluations: o.evaluations, Restarts: o.schedule.restarts,
-		BestSoFar: o.bestValue(),
-		Best:      sign * s.seen[0], Median: sign * s.seen[len(s.seen)/2],
-		Sigma: o.Sigma(), o: o,
-	}
+	o Optimizer
 }
 
 // Mean is as [Optimizer.Mean].
@@ -47,11 +33,11 @@ func (g Generation) Covariance() [][]float64 { return g.o.Covariance() }
 // Population returns the generation's points, best first, and how many of them
 // were parents. An injected point appears as the update saw it.
 func (g Generation) Population() (points [][]float64, parents int) {
-	s := g.o.search
-	point := make([]float64, s.n)
-	for _, i := range s.order {
-		kernel.Affine(point, s.sampledMean, s.sampledStep, s.y.Row(i))
-		points = append(points, g.o.space.decoded(point))
+	s := g.o.strategy
+	sample := make([]float64, s.n)
+	for _, row := range s.Order {
+		s.Sample(sample, row)
+		points = append(points, g.o.space.Decoded(sample))
 	}
 	return points, s.mu
 }
@@ -59,7 +45,7 @@ func (g Generation) Population() (points [][]float64, parents int) {
 // Axes returns the lengths of the search distribution's principal axes, shortest
 // first, one for each variable that is not fixed. Above 100 variables they are
 // estimates, which are right if the variables are uncorrelated or equally scaled.
-func (g Generation) Axes() []float64 { return g.o.search.axes() }
+func (g Generation) Axes() []float64 { return g.o.strategy.axes() }
 
 // AxisRatio returns the longest of [Generation.Axes] over the shortest.
 func (g Generation) AxisRatio() float64 {
@@ -67,26 +53,51 @@ func (g Generation) AxisRatio() float64 {
 	return axes[len(axes)-1] / axes[0]
 }
 
-func (s *strategy) axes() []float64 {
-	const exactUpTo = 100
-	axes := make([]float64, s.n)
-	if s.n <= exactUpTo && s.singularValues(axes) {
-		return axes
+// watch shows the generation that has just ended to those who asked for it.
+func (o *optimizer) watch() {
+	s := &o.session
+	if s.progress != nil && s.progress.IsDue() {
+		s.progress.Print(o.progressRow())
 	}
-	for j, step := range s.step {
-		axes[j] = math.Abs(step)
+	if o.config.observer == nil {
+		return
 	}
-	slices.Sort(axes)
-	floats.Mul(axes, s.shape.spectrum())
-	return axes
+	stop := o.config.observer(o.generation())
+	if stop && s.halt == Running {
+		s.halt = StopObserver
+	}
 }
 
-// watch shows the generation that has just ended to those who asked for it.
-func (o *Optimizer) watch() {
-	if o.session.progress != nil {
-		o.session.progress.update(o)
+func (o *optimizer) generation() Generation {
+	costs := o.session.costs[:0]
+	for _, outcome := range o.strategy.Outcomes {
+		if outcome.Evaluated {
+			costs = append(costs, outcome.Cost)
+		}
 	}
-	if o.config.observer != nil && o.config.observer(o.snapshot()) && o.session.halt == Running {
-		o.session.halt = StopObserver
+	slices.Sort(costs)
+	o.session.costs = costs
+	sign, public := o.config.Sign(), Optimizer{o}
+	return Generation{
+		Number: o.course.Generations, Evaluations: o.ledger.Evaluations, Restarts: o.course.Restarts,
+		BestSoFar: o.value(o.answer(&o.ledger.Best).Cost), Best: sign * costs[0], Median: sign * costs[len(costs)/2],
+		Sigma: public.Sigma(), o: public,
+	}
+}
+
+func (o *optimizer) progressRow() progress.Row {
+	g := Generation{o: Optimizer{o}}
+	res := g.o.Result()
+	return progress.Row{Evaluations: res.Evaluations, Restarts: res.Restarts, Value: res.F, Sigma: g.o.Sigma(), AxisRatio: g.AxisRatio()}
+}
+
+// printEnd prints the last row, and why the search stopped.
+func (o *optimizer) printEnd(table *progress.Table) {
+	table.PrintIfNew(o.progressRow())
+	switch stop := o.stop(); {
+	case o.session.finished:
+		table.Say("already finished (%v): raise the budget to go on, or delete the checkpoint to start afresh", stop)
+	case stop != Running:
+		table.Say("%v: %s", stop, stop.Advice())
 	}
 }

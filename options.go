@@ -5,36 +5,91 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/cmaes/cmaes/internal/fault"
+	"github.com/cmaes/cmaes/internal/ledger"
+	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/settings"
 )
 
 // An Option changes one setting of [New], [Minimize] or [Maximize]. Options
 // copy the slices they are given. Of two options of one kind, the later counts.
 type Option func(*config)
 
+// config is what the caller asked for: the settings, and what is not data.
+type config struct {
+	settings.Settings
+	seed        *uint64
+	source      rand.Source
+	checkpoint  *string
+	progress    *io.Writer
+	constraints ledger.Constraints
+	observer    func(Generation) bool
+}
+
+// configure applies the options to some settings, and checks the outcome.
+func configure(base settings.Settings, options []Option) (*config, error) {
+	c := &config{Settings: base}
+	for i, option := range options {
+		if option == nil {
+			return nil, fault.Invalid("option %d is nil", i)
+		}
+		option(c)
+	}
+	c.constraints.Told, c.constraints.Tolerance = c.ToldConstraints, c.Tolerance
+	if err := c.Check(); err != nil {
+		return nil, err
+	}
+	switch _, savable := c.source.(stateful); {
+	case c.OwnSource && c.source == nil:
+		return nil, fault.Invalid("the source is nil, or WithSource was not given again")
+	case c.Inequalities && c.constraints.Inequalities == nil:
+		return nil, fault.Invalid("the constraints g are nil, or WithConstraints was not given again")
+	case c.Equalities && c.constraints.Equalities == nil:
+		return nil, fault.Invalid("the equalities h are nil, or WithEqualities was not given again")
+	case c.OwnSource && c.checkpoint != nil && !savable:
+		return nil, fault.Invalid("WithCheckpoint needs a source that has MarshalBinary and UnmarshalBinary")
+	case c.checkpoint != nil && *c.checkpoint == "":
+		return nil, fault.Invalid("the checkpoint path is empty")
+	case c.progress != nil && *c.progress == nil:
+		return nil, fault.Invalid("the progress writer is nil")
+	case c.OwnSource && c.seed != nil:
+		return nil, fault.Invalid("WithSeed cannot be combined with WithSource; seed the source itself")
+	}
+	return c, nil
+}
+
+// checkTelling checks that constraint values come exactly if they were promised.
+func (c *config) checkTelling(told bool) error {
+	switch {
+	case told && !c.ToldConstraints:
+		return fault.Invalid("constraint values can be told only under WithToldConstraints")
+	case !told && c.ToldConstraints:
+		return fault.Invalid("WithToldConstraints needs TellConstrained, TellOneConstrained or RunConstrained")
+	}
+	return nil
+}
+
+// given returns a copy of x that is not nil, for nil stands for an option left out.
+func given(x []float64) []float64 { return append([]float64{}, x...) }
+
 // WithSeed makes the run repeatable. Zero is a seed like any other. Without
 // this option a seed is drawn at random and reported in [Result.Seed].
 func WithSeed(seed uint64) Option {
-	return func(c *config) { c.seed = some(seed) }
+	return func(c *config) { c.seed = &seed }
 }
 
 // WithSource draws all random numbers from source, in place of the default
 // generator. Nothing else may use source while the optimizer does.
 func WithSource(source rand.Source) Option {
-	return func(c *config) { c.source, c.ownSource = source, true }
-}
-
-// WithBounds keeps every point within lower[j] ≤ x[j] ≤ upper[j]. An infinite
-// bound leaves that side open, and equal bounds fix the variable.
-func WithBounds(lower, upper []float64) Option {
-	l, u := some(slices.Clone(lower)), some(slices.Clone(upper))
-	return func(c *config) { c.lower, c.upper = l, u }
+	return func(c *config) { c.source, c.OwnSource = source, true }
 }
 
 // WithScales starts variable j with the standard deviation sigma0·scales[j].
 // Use it when the variables have different units.
 func WithScales(scales []float64) Option {
-	s := some(slices.Clone(scales))
-	return func(c *config) { c.scales = s }
+	s := given(scales)
+	return func(c *config) { c.Scales = s }
 }
 
 // WithIntegers gives the variables at these indices whole values only. With the
@@ -42,7 +97,7 @@ func WithScales(scales []float64) Option {
 func WithIntegers(indices ...int) Option {
 	indices = slices.Clone(indices)
 	return func(c *config) {
-		c.integers = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.integers, indices))))
+		c.Integers = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Integers, indices))))
 	}
 }
 
@@ -50,8 +105,8 @@ func WithIntegers(indices ...int) Option {
 // counted from zero where there is no lower bound. A step of zero leaves the
 // variable continuous. Decimal steps give the values that a person would type.
 func WithSteps(steps []float64) Option {
-	s := some(slices.Clone(steps))
-	return func(c *config) { c.steps = s }
+	s := given(steps)
+	return func(c *config) { c.Steps = s }
 }
 
 // WithConstraints makes a point feasible only if every value of g there is at most
@@ -61,43 +116,57 @@ func WithSteps(steps []float64) Option {
 // The objective is called at infeasible points too, and x0 may be one. [Result.X] is
 // the best feasible point; if there is none, the error is [ErrInfeasible].
 func WithConstraints(g func(x []float64) []float64) Option {
-	return func(c *config) { c.inequalities, c.hasInequalities = g, true }
+	return func(c *config) { c.constraints.Inequalities, c.Inequalities = g, true }
 }
 
 // WithEqualities is like [WithConstraints] for values of h that must be zero, to
 // within a positive tolerance.
 func WithEqualities(h func(x []float64) []float64, tolerance float64) Option {
-	return func(c *config) { c.equalities, c.hasEqualities, c.tolerance = h, true, tolerance }
+	return func(c *config) { c.constraints.Equalities, c.Equalities, c.Tolerance = h, true, tolerance }
 }
 
 // WithToldConstraints is like [WithConstraints] for values that come from the same
 // simulation as the objective's. Hand over both through [Optimizer.RunConstrained],
 // [Optimizer.TellConstrained] or [Optimizer.TellOneConstrained].
 func WithToldConstraints() Option {
-	return func(c *config) { c.toldConstraints = true }
+	return func(c *config) { c.ToldConstraints = true }
 }
 
 // WithMaximize searches for the highest value. [Maximize] implies it.
 func WithMaximize() Option {
-	return func(c *config) { c.maximize = true }
+	return func(c *config) { c.Maximize = true }
 }
 
 // WithMaxEvaluations sets a budget that is never exceeded.
 func WithMaxEvaluations(evaluations int) Option {
-	return func(c *config) { c.budget = some(evaluations) }
+	return func(c *config) { c.Budget = settings.Some(evaluations) }
 }
 
 // WithTarget ends the run after the batch in which a value is at least as good
 // as target.
 func WithTarget(target float64) Option {
-	return func(c *config) { c.target = some(target) }
+	return func(c *config) { c.Target = settings.Some(target) }
 }
 
 // WithTimeLimit ends the search with [ErrTimeLimit] after this much time. The
 // clock starts with [New] or [Restore], and anew with each [Optimizer.Run].
 func WithTimeLimit(limit time.Duration) Option {
-	return func(c *config) { c.timeLimit = some(limit) }
+	return func(c *config) { c.TimeLimit = settings.Some(limit) }
 }
+
+// Restarts is a rule for starting again when a run has ended.
+type Restarts int
+
+const (
+	// IPOP doubles the population at each restart (Auger and Hansen 2005). It
+	// suits many local optima with a global trend.
+	IPOP Restarts = iota + 1
+	// BIPOP spends half the evaluations as IPOP does, and half on short runs
+	// with small populations and steps (Hansen 2009). It also suits optima
+	// without a trend. From its first restart on, it also tries the jumps of
+	// [WithLongJumps], except in the classic setting and under noise.
+	BIPOP
+)
 
 // WithRestarts starts a new run whenever one ends, until the target, the budget
 // or the time limit is reached, and keeps the best point of all. Without any of
@@ -109,42 +178,42 @@ func WithTimeLimit(limit time.Duration) Option {
 // any other at x0, or near it once runs repeat each other. A run that clearly cannot
 // beat the best point is cut short.
 func WithRestarts(rule Restarts) Option {
-	return func(c *config) { c.restarts = some(rule) }
+	return func(c *config) { c.Restarts = settings.Some(settings.Rule(rule)) }
 }
 
 // WithRestartPoints begins the first restarts at these points, in order.
 func WithRestartPoints(points ...[]float64) Option {
-	points = cloneAll(points)
-	return func(c *config) { c.restartPoints = points }
+	points = num.CloneAll(points)
+	return func(c *config) { c.RestartPoints = points }
 }
 
 // WithInitialPoints injects points at the start, as [Optimizer.Inject] does.
 func WithInitialPoints(points ...[]float64) Option {
-	points = cloneAll(points)
-	return func(c *config) { c.initialPoints = points }
+	points = num.CloneAll(points)
+	return func(c *config) { c.InitialPoints = points }
 }
 
 // WithInitialCovariance starts the first run with the covariance sigma0²·matrix,
 // times any scales. To go on from another optimizer, pass its
 // [Optimizer.Covariance] with sigma0 = 1.
 func WithInitialCovariance(matrix [][]float64) Option {
-	m := some(cloneAll(matrix))
-	return func(c *config) { c.covariance = m }
+	m := num.CloneAll(matrix)
+	return func(c *config) { c.Covariance = m }
 }
 
 // WithWarmStart fits the first run's mean and covariance to the best tenth of
 // the points evaluated on a related task. The values are that task's, and only
 // their order matters. No direction starts below a third of its usual deviation.
 func WithWarmStart(points [][]float64, values []float64) Option {
-	p, v := some(cloneAll(points)), slices.Clone(values)
-	return func(c *config) { c.warmPoints, c.warmValues = p, v }
+	p, v := num.CloneAll(points), slices.Clone(values)
+	return func(c *config) { c.WarmPoints, c.WarmValues = p, v }
 }
 
 // WithWorkers lets [Minimize], [Maximize] and [Optimizer.Run] call the objective
 // on this many goroutines at once. The result does not depend on their number.
 // Workers beyond the population stay idle; see [WithPopulation].
 func WithWorkers(workers int) Option {
-	return func(c *config) { c.workers = workers }
+	return func(c *config) { c.Workers = workers }
 }
 
 // WithCheckpoint saves the search to a file as it goes and when it ends, and goes
@@ -152,19 +221,19 @@ func WithWorkers(workers int) Option {
 // budget, the time limit and the workers. A search that had ended is not run
 // again: its result comes back with [ErrFinished].
 func WithCheckpoint(path string) Option {
-	return func(c *config) { c.checkpoint = some(path) }
+	return func(c *config) { c.checkpoint = &path }
 }
 
 // WithKey names the objective in checkpoints, so that one saved under another
 // key is refused. Change the key when the objective or its data change.
 func WithKey(key string) Option {
-	return func(c *config) { c.key = []byte(key) }
+	return func(c *config) { c.Key = key }
 }
 
 // WithProgress prints a table to w, at most a row a second, and at the end why
 // the search stopped and what to try next.
 func WithProgress(w io.Writer) Option {
-	return func(c *config) { c.progress = some(w) }
+	return func(c *config) { c.progress = &w }
 }
 
 // WithObserver calls observe after each generation, on the goroutine that drives
@@ -179,7 +248,7 @@ func WithObserver(observe func(Generation) (stop bool)) Option {
 // or to the distance travelled where that is less (default 1e-11). Zero goes
 // on until rounding stops all progress.
 func WithTolerances(value, step float64) Option {
-	return func(c *config) { c.tolValue, c.tolStep = value, step }
+	return func(c *config) { c.TolValue, c.TolStep = value, step }
 }
 
 // WithClassic runs the textbook (μ/μ_w, λ)-CMA-ES of Hansen's tutorial, with
@@ -190,13 +259,30 @@ func WithTolerances(value, step float64) Option {
 // update, diagonal decoding and orthogonal sampling, and carries the factor
 // B·D·Bᵀ forward between decompositions by matrix products.
 func WithClassic() Option {
-	return func(c *config) { c.classic = true }
+	return func(c *config) { c.Classic = true }
 }
+
+// A Model is a form of the covariance matrix. All but [Full] take time and memory
+// in proportion to the number of variables.
+type Model int
+
+const (
+	// Full learns every scale and correlation.
+	Full Model = iota + 1
+	// Diagonal learns a scale for each variable, and no correlations (sep-CMA-ES).
+	Diagonal
+	// LowRank learns the scales and a few long axes, as many as prove useful
+	// (VkD-CMA).
+	LowRank
+	// LimitedMemory stretches the distribution along the recent steps of the
+	// mean, which suits many long axes (LM-CMA). It learns no scales.
+	LimitedMemory
+)
 
 // WithCovariance chooses the form of the covariance matrix. The default is [Full]
 // for up to 1000 free variables, and [LowRank] above.
 func WithCovariance(model Model) Option {
-	return func(c *config) { c.model = some(model) }
+	return func(c *config) { c.Model = settings.Some(settings.Model(model)) }
 }
 
 // WithNoise is for an objective that gives different values at the same point. The
@@ -207,7 +293,7 @@ func WithCovariance(model Model) Option {
 // optimum, and [Result.F] the average of fresh evaluations there, which are paid from
 // the budget. A target counts when F reaches it with four standard errors to spare.
 func WithNoise() Option {
-	return func(c *config) { c.noisy = true }
+	return func(c *config) { c.Noise = true }
 }
 
 // WithSurrogate spends computing time, up to some milliseconds an evaluation, to
@@ -216,7 +302,7 @@ func WithNoise() Option {
 // objectives of up to about 30 variables. Most batches then hold a single point,
 // which leaves little for [WithWorkers] to do.
 func WithSurrogate() Option {
-	return func(c *config) { c.surrogate = true }
+	return func(c *config) { c.Surrogate = true }
 }
 
 // WithLongJumps suits rugged and stepped landscapes. Between generations it tries
@@ -225,41 +311,41 @@ func WithSurrogate() Option {
 // nearly all of the evaluations, as their success deserves. Combine it with
 // [WithRestarts] and a budget, or the search ends when the first run converges.
 func WithLongJumps() Option {
-	return func(c *config) { c.longJumps = true }
+	return func(c *config) { c.LongJumps = true }
 }
 
 // WithPopulation sets λ, the number of points in a generation, to 2 or more.
 // The other parameters follow from it. The default is 4 + ⌊3 ln n⌋.
 func WithPopulation(lambda int) Option {
-	return func(c *config) { c.lambda = some(lambda) }
+	return func(c *config) { c.Lambda = settings.Some(lambda) }
 }
 
 // WithParents sets μ, the number of best points that form the next mean. The
 // default is half the population.
 func WithParents(mu int) Option {
-	return func(c *config) { c.mu = some(mu) }
+	return func(c *config) { c.Mu = settings.Some(mu) }
 }
 
 // WithWeights sets the parents' weights, best first, and with them μ. They must
 // be positive and must not increase; they are scaled to sum to one.
 func WithWeights(weights []float64) Option {
-	w := some(slices.Clone(weights))
-	return func(c *config) { c.weights = w }
+	w := given(weights)
+	return func(c *config) { c.Weights = w }
 }
 
 // WithLearningRates sets the rates of the rank-one and rank-μ covariance
 // updates. Neither may be negative, and their sum is at most one.
 func WithLearningRates(c1, cMu float64) Option {
-	return func(c *config) { c.c1, c.cMu = some(c1), some(cMu) }
+	return func(c *config) { c.C1, c.CMu = settings.Some(c1), settings.Some(cMu) }
 }
 
 // WithCumulation sets the rates, in (0, 1], at which the evolution paths of
 // the step size and of the covariance forget.
 func WithCumulation(cSigma, cc float64) Option {
-	return func(c *config) { c.cSigma, c.cc = some(cSigma), some(cc) }
+	return func(c *config) { c.CSigma, c.CC = settings.Some(cSigma), settings.Some(cc) }
 }
 
 // WithDamping sets dσ. The larger it is, the more slowly the step size changes.
 func WithDamping(dSigma float64) Option {
-	return func(c *config) { c.dSigma = some(dSigma) }
+	return func(c *config) { c.DSigma = settings.Some(dSigma) }
 }

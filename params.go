@@ -4,6 +4,9 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/shape"
 )
 
 // Params are the constants of a run, named as in N. Hansen, "The CMA Evolution
@@ -44,22 +47,15 @@ type rates struct {
 	negative    float64 // minus the sum of the negative weights
 }
 
-// population returns λ for n variables.
-func (t *tuning) population(n int) int {
-	return t.lambda.or(defaultPopulation(n))
-}
-
-func defaultPopulation(n int) int { return 4 + int(3*math.Log(float64(n))) }
-
 // newSelection derives logarithmic weights (Hansen 2016, table 1).
-func newSelection(n, lambda int, t *tuning) selection {
+func newSelection(n, lambda int, t *settings.Tuning) selection {
 	mu := lambda / 2
-	if t.mu.set {
+	if t.Mu.Set {
 		// A restart keeps the share of parents.
-		mu = int(float64(t.mu.value) * float64(lambda) / float64(t.population(n)))
+		mu = max(1, int(float64(t.Mu.Value)*float64(lambda)/float64(t.Population(n))))
 	}
-	if t.weights.set {
-		mu = len(t.weights.value)
+	if t.Weights != nil {
+		mu = len(t.Weights)
 	}
 	pivot := float64(mu) + 0.5 // the rank whose weight is zero
 	if mu == lambda/2 {
@@ -69,8 +65,8 @@ func newSelection(n, lambda int, t *tuning) selection {
 	for i := range w {
 		w[i] = math.Log(pivot / float64(i+1))
 	}
-	for i, given := range t.weights.value {
-		w[i] = given / t.weights.value[0] // relative, so that the sum cannot overflow
+	for i, given := range t.Weights {
+		w[i] = given / t.Weights[0] // relative, so that the sum cannot overflow
 	}
 	return selection{lambda: lambda, mu: mu, weights: w, muEff: normalize(w[:mu]), muEffNeg: normalize(w[mu:])}
 }
@@ -95,15 +91,16 @@ type stepRates struct {
 // it as far as the variables outnumber the samples. There every sample, good or
 // bad, is a usable measure of the slope, so the mean also steps away from the bad
 // ones (Arnold 2006, "Weighted Multirecombination Evolution Strategies"); and the
-// tutorial's σ would lag far behind the best one.
-func (s *selection) stepRates(n float64, t *tuning) stepRates {
+// tutorial's σ would lag far behind the best one. The factors of wide are empirical,
+// from bench/bbob.
+func (s *selection) stepRates(n float64, t *settings.Tuning) stepRates {
 	wide := 0.0
-	if !t.classic {
+	if !t.Classic {
 		wide = n / (n + 1.5*float64(s.lambda))
 	}
-	r := stepRates{cSigma: t.cSigma.or(min(1, (1+1.4*wide*wide)*(s.muEff+2)/(n+s.muEff+5))), muEffStep: s.muEff}
-	r.dSigma = t.dSigma.or((1 - 0.58*math.Pow(wide, 0.85)) * (1 + r.cSigma + 2*max(0, math.Sqrt((s.muEff-1)/(n+1))-1)))
-	if wide > 0 && !t.mu.set && !t.weights.set {
+	r := stepRates{cSigma: t.CSigma.Or(min(1, (1+1.4*wide*wide)*(s.muEff+2)/(n+s.muEff+5))), muEffStep: s.muEff}
+	r.dSigma = t.DSigma.Or((1 - 0.58*math.Pow(wide, 0.85)) * (1 + r.cSigma + 2*max(0, math.Sqrt((s.muEff-1)/(n+1))-1)))
+	if wide > 0 && !t.Mu.Set && t.Weights == nil {
 		r.repulsion = 0.9 * wide
 		r.muEffStep = 1 / (1/s.muEff + r.repulsion*r.repulsion/s.muEffNeg)
 	}
@@ -139,7 +136,7 @@ func (s *selection) decodingRates(n, free float64, p pace) rates {
 	// A tiny population bears less. A large one is there for local optima, in which
 	// a covariance that learns quickly gets caught.
 	lambda := float64(s.lambda)
-	size := min(1, lambda/6) * math.Cbrt(min(1, float64(defaultPopulation(int(n)))/lambda))
+	size := min(1, lambda/6) * math.Cbrt(min(1, float64(settings.DefaultPopulation(int(n)))/lambda))
 	published := 1 / (2*(free/n+1)*math.Pow(n+1, 0.75) + s.muEff/2)
 	c1 := size * p.c1 * published
 	return rates{
@@ -166,9 +163,30 @@ func limitedMemoryRates(n float64) rates {
 	return rates{c1: 1 / (10 * math.Log(n+1)), cc: 0.25 / math.Sqrt(n)}
 }
 
+// mostAxes is the number of axes for which the linear-memory shapes have room. They then
+// take no more memory than the usual population. Checkpoints rely on its never falling.
+func mostAxes(n int) int { return 4 + int(3*math.Log(float64(n))) }
+
+// schedule says when a full shape renews its factor. The classic schedule is the
+// tutorial's. The default waits until about a fifth of C has been relearned in 10
+// variables, and less in more: n/5 to n/3 generations at the usual population. Longer
+// waits begin to cost evaluations in bench/bbob.
+func (s *strategy) schedule() shape.FullSchedule {
+	n, rate := float64(s.n), s.shapeRates.c1+s.shapeRates.cMu
+	gap := 0.1 / n / rate
+	if !s.classic {
+		// A usual population also waits a little to spare the folds' fixed cost.
+		usual := min(1, float64(settings.DefaultPopulation(s.n))/float64(s.lambda))
+		gap = 1.8*usual + 0.45/math.Sqrt(n)/rate
+	}
+	// Decompositions keep A near the symmetric root of C, which diagonal decoding assumes.
+	// They also renew the axes. A fold changes less as n grows, so more folds may pass.
+	return shape.FullSchedule{Classic: s.classic, Gap: int(min(max(1, gap), math.MaxInt32)), Cycle: max(40, int(4*math.Sqrt(n)))}
+}
+
 // override applies the caller's rates.
-func (r rates) override(t *tuning) rates {
-	r.c1, r.cMu, r.cc = t.c1.or(r.c1), t.cMu.or(r.cMu), t.cc.or(r.cc)
+func (r rates) override(t *settings.Tuning) rates {
+	r.c1, r.cMu, r.cc = t.C1.Or(r.c1), t.CMu.Or(r.cMu), t.CC.Or(r.cc)
 	return r
 }
 

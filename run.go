@@ -5,6 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/cmaes/cmaes/internal/checkpoint"
+	"github.com/cmaes/cmaes/internal/fault"
+	"github.com/cmaes/cmaes/internal/progress"
+	"github.com/cmaes/cmaes/internal/workers"
 )
 
 // Minimize searches for the lowest value of f, starting at x0 with the standard
@@ -48,10 +53,32 @@ func (o *Optimizer) Run(ctx context.Context, f func(ctx context.Context, x []flo
 	}, false)
 }
 
+// RunConstrained is like [Optimizer.Run] under [WithToldConstraints], for an objective
+// that returns the constraint values too.
+func (o *Optimizer) RunConstrained(ctx context.Context, f func(ctx context.Context, x []float64) (value float64, constraints []float64, err error)) (Result, error) {
+	if f == nil {
+		return Result{}, errNilObjective
+	}
+	return o.run(ctx, f, true)
+}
+
 // run evaluates f, which gives constraint values if told is set.
-func (o *Optimizer) run(ctx context.Context, f objective, told bool) (Result, error) {
-	c := &crew{o: o, f: f}
-	return o.drive(ctx, c.evaluate, told)
+func (o *Optimizer) run(ctx context.Context, f workers.Objective, told bool) (Result, error) {
+	if o.optimizer == nil {
+		return Result{}, errZeroOptimizer
+	}
+	c := o.config
+	crew := &workers.Crew{Ledger: o.ledger, Objective: f, Workers: c.Workers, Variables: len(c.X0)}
+	if c.IsConstrained() {
+		crew.Constraints = &c.constraints
+	}
+	if o.session.saver != nil {
+		crew.Recorded = func() error {
+			o.saveIfDue()
+			return o.session.err
+		}
+	}
+	return o.drive(ctx, crew.Evaluate, told)
 }
 
 // RunBatch is like [Optimizer.Run] for an objective that evaluates many points
@@ -69,37 +96,36 @@ func (o *Optimizer) RunBatch(ctx context.Context, f func(ctx context.Context, po
 		values, err := f(ctx, points[:len(pending)])
 		switch {
 		case err != nil:
-			return objectiveError(err)
+			return workers.Failed(err)
 		case len(values) != len(pending):
-			return invalid("the objective returned %d values for %d points", len(values), len(pending))
+			return fault.Invalid("the objective returned %d values for %d points", len(values), len(pending))
 		}
 		all := make([]float64, len(points))
 		for k, i := range pending {
 			all[i] = values[k]
 		}
-		if err = o.recordAll(0, all, optional[[][]float64]{}); err != nil {
-			o.evaluations += len(pending)
+		err = o.record(0, all, nil)
+		if err != nil {
+			o.ledger.Evaluations += len(pending)
 		}
 		return err
 	}, false)
 }
-
-func objectiveError(err error) error { return fmt.Errorf("cmaes: objective: %w", err) }
 
 // drive is the loop behind Run and RunBatch. evaluate records the missing values
 // of the open batch, or as many as it can.
 func (o *Optimizer) drive(ctx context.Context, evaluate func(context.Context) error, told bool) (Result, error) {
 	switch {
 	case ctx == nil:
-		return Result{}, invalid("the context is nil")
-	case o.config == nil:
+		return Result{}, fault.Invalid("the context is nil")
+	case o.optimizer == nil:
 		return Result{}, errZeroOptimizer
 	}
 	if err := o.config.checkTelling(told); err != nil {
 		return Result{}, err
 	}
 	o.session.begin(o.config)
-	if o.config.timeLimit.set {
+	if o.config.TimeLimit.Set {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadlineCause(ctx, o.session.deadline, ErrTimeLimit)
 		defer cancel()
@@ -108,27 +134,50 @@ func (o *Optimizer) drive(ctx context.Context, evaluate func(context.Context) er
 	return o.Result(), o.Err()
 }
 
-func (o *Optimizer) loop(ctx context.Context, evaluate func(context.Context) error) {
+func (o *optimizer) loop(ctx context.Context, evaluate func(context.Context) error) {
 	// Whatever ends the loop, a panic included, what was paid for is kept.
 	defer o.pause()
-	for !o.Done() {
-		var err error
-		if ctx.Err() == nil {
-			o.openBatch()
-			if err = evaluate(ctx); o.round.waiting == 0 {
-				o.closeBatch()
-				continue
-			}
+	for !o.done() {
+		if ctx.Err() != nil {
+			o.session.interrupt(ctx, nil)
+			return
 		}
-		o.session.interrupt(ctx, err)
-		return
+		o.openBatch()
+		err := evaluate(ctx)
+		if o.ledger.Waiting() > 0 {
+			o.session.interrupt(ctx, err)
+			return
+		}
+		o.closeBatch()
 	}
 }
 
 // pause leaves the optimizer ready to go on, and reports and saves where it is.
-func (o *Optimizer) pause() {
+func (o *optimizer) pause() {
 	o.trimBatch()
 	o.conclude()
+}
+
+// trimBatch withdraws a batch that the budget no longer covers.
+func (o *optimizer) trimBatch() {
+	if o.ledger.Waiting() > max(0, o.ledger.Remaining()) {
+		o.closeRound()
+	}
+}
+
+// conclude saves and reports a search that has ended or paused, once.
+func (o *optimizer) conclude() {
+	s := &o.session
+	if s.concluded {
+		return
+	}
+	s.concluded = true
+	if s.saver != nil && !s.finished {
+		o.save()
+	}
+	if s.progress != nil {
+		o.printEnd(s.progress)
+	}
 }
 
 // A session is the state that belongs to this process's use of an optimizer. It
@@ -141,15 +190,16 @@ type session struct {
 	resumed   bool // the search came from a checkpoint file
 	finished  bool // and had already ended there
 	concluded bool // the present end has been reported and saved
-	saver     *saver
-	progress  *progress
+	saver     *checkpoint.Saver
+	progress  *progress.Table
+	costs     []float64 // scratch for the observer
 }
 
 // begin clears an earlier interruption and starts the clock.
 func (s *session) begin(c *config) {
 	s.halt, s.err, s.concluded = Running, nil, false
-	if c.timeLimit.set {
-		s.deadline = time.Now().Add(c.timeLimit.value)
+	if c.TimeLimit.Set {
+		s.deadline = time.Now().Add(c.TimeLimit.Value)
 	}
 }
 

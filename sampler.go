@@ -1,22 +1,28 @@
 package cmaes
 
 import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cmaes/cmaes/internal/kernel"
 	"github.com/cmaes/cmaes/internal/random"
 )
 
-// sample draws a new population: z ~ N(0, I), and y = A·z.
+// sample draws a new population: z ~ N(0, I), y = A·z, and the points mean + step∘y.
 func (s *strategy) sample(rng *random.Generator) {
 	for i := range s.lambda {
-		z := s.z.Row(i)
-		if rng.Normals(z); s.blocks == nil {
-			s.norm2[i] = kernel.Dot(z, z)
+		z := s.Z.Row(i)
+		rng.Normals(z)
+		if s.blocks == nil {
+			s.Norm2[i] = kernel.Dot(z, z)
 		}
 	}
 	for b := range s.blocks {
-		kernel.Orthogonalize(&s.blocks[b], s.norm2[b*s.n:])
+		kernel.Orthogonalize(&s.blocks[b], s.Norm2[b*s.n:])
 	}
-	s.shape.color(&s.y, &s.z)
+	s.Shape.Color(&s.Y, &s.Z)
+	s.Reset(&s.Parameters)
 }
 
 // orthogonalBlocks divides the samples into groups of n, to be made orthogonal.
@@ -29,12 +35,33 @@ func (s *strategy) orthogonalBlocks() (blocks []kernel.Matrix) {
 		return nil
 	}
 	for from := 0; from < s.lambda; from += s.n {
-		blocks = append(blocks, s.z.Slice(from, min(from+s.n, s.lambda)))
+		blocks = append(blocks, s.Z.Slice(from, min(from+s.n, s.lambda)))
 	}
 	return blocks
 }
 
-// point writes sample i to x.
-func (s *strategy) point(x []float64, i int) {
-	kernel.Affine(x, s.mean, s.step, s.y.Row(i))
+// adopt makes the point g sample i, and reports whether it is within reach. If
+// not, the update sees a shortened step (Hansen 2011, "Injecting External
+// Solutions Into CMA-ES").
+func (s *strategy) adopt(i int, g []float64) (near bool) {
+	y, z := s.Y.Row(i), s.Z.Row(i)
+	for k := range y {
+		// The limits keep the arithmetic finite; so long a step is cut anyway.
+		y[k] = min(max((g[k]-s.Mean[k])/s.Step[k], -1e50), 1e50)
+		if math.IsNaN(y[k]) {
+			y[k] = 0
+		}
+	}
+	s.Shape.Whiten(z, y)
+	s.Norm2[i] = 0 // no negative weight: the point says nothing about the distribution
+
+	n := float64(s.n)
+	length, reach := floats.Norm(z, 2), math.Sqrt(n)+2*n/(n+2)
+	if length <= reach {
+		return true
+	}
+	floats.Scale(reach/length, z)
+	zRow, yRow := s.Z.Slice(i, i+1), s.Y.Slice(i, i+1)
+	s.Shape.Color(&yRow, &zRow)
+	return false
 }

@@ -1,6 +1,16 @@
 package cmaes
 
-import "strconv"
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/cmaes/cmaes/internal/fault"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/stop"
+)
 
 // Stop is the reason why a search ended.
 type Stop int
@@ -69,6 +79,80 @@ func (s Stop) Advice() string {
 
 // Converged reports whether the search reached its target or settled on an
 // optimum, which may be a local one.
-func (s Stop) Converged() bool {
-	return s == StopTarget || s == StopValueTolerance || s == StopStepTolerance
+func (s Stop) Converged() bool { return stop.Reason(s).Converged() }
+
+// Done reports whether the search has ended. [Result.Stop] says why. A search
+// whose [Optimizer.Run] was cancelled or met an error has not ended.
+func (o *Optimizer) Done() bool { return o.optimizer == nil || o.done() }
+
+func (o *optimizer) done() bool {
+	return o.verdict() != Running || o.session.halt != Running && !o.session.isPaused()
+}
+
+// stop returns why the search has ended or paused, or Running.
+func (o *optimizer) stop() Stop {
+	if o.session.err != nil {
+		return o.session.halt
+	}
+	return cmp.Or(o.verdict(), o.session.halt)
+}
+
+// verdict returns why the search itself is over, or Running. It is worked out afresh
+// each time, since a new budget or an injection can overturn it.
+func (o *optimizer) verdict() Stop {
+	c, l := o.config, o.ledger
+	facts := stop.Facts{
+		Unbounded: math.IsInf(l.Best.Cost, -1), HasValue: l.Best.Exists(), Infeasible: l.IsInfeasible(),
+		Reached: c.Target.Set && o.answer(&l.Best).Assured <= c.Sign()*c.Target.Value, Spent: l.Remaining() <= 0,
+	}
+	if o.isRunOver() && o.successor() == nil {
+		facts.Last, facts.Standing = o.monitor.Reason, o.monitor.Standing(&l.Best)
+	}
+	return Stop(stop.Decide(&facts))
+}
+
+// isRunOver reports whether the run has ended, and no source has more to evaluate.
+func (o *optimizer) isRunOver() bool {
+	return o.monitor.HasEnded() && !slices.ContainsFunc(o.sources, func(s part.Source) bool { return s.Holds(&o.view) })
+}
+
+// successor returns the part that would follow the run with another, or nil.
+func (o *optimizer) successor() part.Successor {
+	for _, s := range o.successors {
+		if s.Follows(&o.view) {
+			return s
+		}
+	}
+	return nil
+}
+
+// Err returns why the search failed or was interrupted, or nil.
+func (o *Optimizer) Err() error {
+	if o.optimizer == nil {
+		return errZeroOptimizer
+	}
+	if !o.session.finished {
+		return o.failure()
+	}
+	remedy := "delete " + o.session.saver.Path() + " to start afresh"
+	if o.stop() == StopBudget {
+		remedy = "raise the budget to go on, or " + remedy
+	}
+	return errors.Join(fault.New(ErrFinished, "it stopped as %q; %s", o.stop(), remedy), o.failure())
+}
+
+func (o *optimizer) failure() error {
+	switch l := o.ledger; {
+	case o.session.err != nil && l.IsInfeasible():
+		return errors.Join(o.session.err, ErrInfeasible)
+	case o.session.err != nil:
+		return o.session.err
+	case l.IsInfeasible() && o.done() && math.IsNaN(l.Nearest.Value):
+		return errors.Join(ErrInfeasible, fault.New(ErrNoFiniteValue, "the objective gave NaN at the least violating point"))
+	case l.IsInfeasible() && o.done():
+		return fault.New(ErrInfeasible, "each of %d evaluations broke a constraint or gave NaN", l.Evaluations)
+	case o.stop() == StopNoFiniteValue:
+		return fault.New(ErrNoFiniteValue, "all %d evaluations gave NaN or the worst infinity", l.Evaluations)
+	}
+	return nil
 }

@@ -1,148 +1,128 @@
 package cmaes
 
 import (
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-
+	"github.com/cmaes/cmaes/internal/checkpoint"
+	"github.com/cmaes/cmaes/internal/cma"
 	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/shape"
+	"github.com/cmaes/cmaes/internal/space"
 )
 
-// A strategy is one run of CMA-ES in search coordinates. It samples
-//
-//	x = mean + σ · unit∘d∘y,   y = A·z,   z ~ N(0, I)
-//
-// where ∘ multiplies element by element. The shape owns A; d is the diagonal of
-// diagonal decoding. Only mean and unit carry the caller's units, so nothing
-// that is learned depends on them.
+// A strategy is one run of CMA-ES in search coordinates: its constants (params.go), the
+// distribution that it samples (sampler.go), and what it needs to update that (update.go).
 type strategy struct {
 	// Fixed for the run.
 	selection
 	stepRates
 	n                     int
+	model                 settings.Model
 	classic               bool
 	shapeRates, diagRates rates
-	mainRates             *rates    // those of the two that the caller sees and sets
-	floor, ceiling        []float64 // limits on the deviations, relative to unit
+	mainRates             *rates // those of the two that the caller sees and sets
+	space                 *space.Space
 
 	// Adapted.
-	mean           []float64
-	unit           []float64 // the initial deviations; negative where the bounds mirrored a coordinate
-	sigma          float64   // relative to its initial value
-	d              []float64
-	shape          shape
-	aligner        *aligner // nil if the model has none
-	pSigma, pC, pD path
-	generation     int
+	cma.Distribution
+	pSigma, pC, pD cma.Path
 
-	// Derived from the above by settle.
-	step              []float64 // σ·unit∘d
-	narrowest, widest float64   // the extremes of the deviations, relative to the initial ones
-
-	// The population, a sample in each row.
-	z, y   kernel.Matrix
-	norm2  []float64       // |z|²
-	blocks []kernel.Matrix // the parts of z whose rows are made orthogonal
+	cma.Population
+	blocks []kernel.Matrix // the parts of Z whose rows are made orthogonal
 
 	// Scratch.
-	lesson                 lesson
+	shapeUpdate            shape.Update
 	w, vD                  []float64 // weights by row
 	zMean, yMean, zSquares []float64
 }
 
-// Relative deviations stay between these, however long a finished run is driven.
-const (
-	minDeviation = 1e-100
-	maxDeviation = 1e50
-)
-
-func newStrategy(from start, sp *space, c *config) *strategy {
-	n, lambda := len(from.mean), from.lambda
+func newStrategy(from part.Start, model settings.Model, sp *space.Space, t *settings.Tuning) *strategy {
+	n, lambda := sp.Dimension(), from.Lambda
 	vector := func() []float64 { return make([]float64, n) }
-	rows := kernel.NewMatrix(lambda+1, n)
+	rows := kernel.NewMatrix(lambda+1, n) // Z, and p_c below it
 	s := &strategy{
-		selection: newSelection(n, lambda, &c.tuning), n: n, classic: c.classic, floor: sp.floor, ceiling: sp.ceiling,
-		mean: slices.Clone(from.mean), unit: slices.Clone(sp.unit), sigma: from.sigma, d: ones(n), step: vector(),
-		pSigma: path{p: vector()}, pC: path{p: rows.Row(lambda)}, pD: path{p: vector()},
-		z: rows.Slice(0, lambda), norm2: make([]float64, lambda),
+		selection: newSelection(n, lambda, t), n: n, model: model, classic: t.Classic, space: sp,
+		pSigma: cma.Path{P: vector()}, pC: cma.Path{P: rows.Row(lambda)}, pD: cma.Path{P: vector()},
 		w: make([]float64, lambda), vD: make([]float64, lambda),
 		zMean: vector(), yMean: vector(), zSquares: vector(),
 	}
-	copy(s.d, from.d)
-	s.stepRates = s.selection.stepRates(float64(n), &c.tuning)
-	s.lesson = lesson{
-		z: rows, y: &s.y, v: make([]float64, lambda+1), growth: s.zSquares,
-		pSigma: s.pSigma.p, pC: s.pC.p, pD: s.pD.p, d: s.d,
+	s.stepRates = s.selection.stepRates(float64(n), t)
+	s.Parameters = cma.Parameters{Mean: slices.Clone(from.Origin), Unit: slices.Clone(sp.Unit), Sigma: from.Sigma, D: num.Ones(n), Step: vector()}
+	copy(s.D, from.D)
+	s.Population = cma.Population{
+		Samples: cma.Samples{Z: rows.Slice(0, lambda), Norm2: make([]float64, lambda), Centre: vector(), Scale: vector()},
+		Scores:  cma.Scores{Outcomes: make([]cma.Outcome, lambda), Costs: make([]float64, lambda)},
+		Order:   make([]int, lambda), Weights: s.weights[:s.mu],
 	}
-	s.build(c.modelFor(n), from.u, &c.tuning)
+	s.shapeUpdate = shape.Update{
+		Z: rows, Y: &s.Y, V: make([]float64, lambda+1), Growth: s.zSquares,
+		PSigma: s.pSigma.P, PC: s.pC.P, PD: s.pD.P, D: s.D,
+	}
+	s.buildModel(from.Root, t)
 	s.blocks = s.orthogonalBlocks()
 	s.settle()
 	return s
 }
 
-// settle holds every deviation within its limits and derives the step.
-func (s *strategy) settle() {
-	// Along a curved valley σ can climb for ever while the covariance shrinks to match.
-	// So what σ cannot hold goes to d, and only the deviations themselves are limited.
-	if held := min(max(s.sigma, minDeviation), maxDeviation); held != s.sigma {
-		floats.Scale(s.sigma/held, s.d)
-		s.sigma = held
+// buildModel gives a strategy the shape and the rates of its model. Nothing else in a
+// run depends on which model it has.
+func (s *strategy) buildModel(root *kernel.Matrix, t *settings.Tuning) {
+	n, size := float64(s.n), shape.Size{N: s.n, Lambda: s.lambda, Mu: s.mu, Axes: mostAxes(s.n)}
+	diagonal := s.decodingRates(n, n, diagonalPace)
+	if s.model == settings.Diagonal {
+		s.diagRates, s.mainRates = diagonal.override(t).active(&s.selection), &s.diagRates
+		s.Shape, s.Y = shape.Identity(s.n), s.Z
+		return
 	}
-	sigma, narrowest, widest := s.sigma, maxDeviation, 0.0
-	widths, floor, ceiling, unit, step := s.shape.widths(), s.floor, s.ceiling, s.unit, s.step
-	for j, d := range s.d {
-		std := sigma * d * widths[j]
-		if std > ceiling[j] || std < floor[j] {
-			std = min(max(std, floor[j]), ceiling[j])
-			d = std / (sigma * widths[j])
-			s.d[j] = d
-		}
-		step[j] = sigma * d * unit[j]
-		if std < narrowest {
-			narrowest = std
-		}
-		if std > widest {
-			widest = std
-		}
+	s.Y, s.mainRates = kernel.NewMatrix(s.lambda, s.n), &s.shapeRates
+	switch {
+	case s.model == settings.LowRank:
+		s.diagRates = diagonal.active(&s.selection)
+		s.Shape = shape.NewLowRank(size, func(k int) { s.shapeRates = s.lowRankRates(n, float64(k)).override(t) }, newEigenSolver)
+	case s.model == settings.LimitedMemory:
+		s.shapeRates = limitedMemoryRates(n).override(t)
+		s.Shape = shape.NewLimitedMemory(size, s.shapeRates.c1, newEigenSolver)
+	case s.classic:
+		s.shapeRates = s.classicRates(n).override(t)
+		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newEigenSolver)
+	default:
+		s.diagRates = s.decodingRates(n, n, decodingPace).active(&s.selection)
+		s.shapeRates = s.decodingRates(n, n*(n+1)/2, shapePace).override(t).active(&s.selection)
+		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newEigenSolver)
 	}
-	s.narrowest, s.widest = narrowest, widest
 }
 
-// deviation returns the standard deviation of coordinate j.
-func (s *strategy) deviation(j int) float64 {
-	return math.Abs(s.step[j]) * s.shape.widths()[j]
+// learned returns all that the strategy has adapted. It shares the strategy's memory.
+func (s *strategy) learned() checkpoint.Strategy {
+	return checkpoint.Strategy{Model: s.model, Distribution: s.Parameters, Shape: s.Shape.State(), PSigma: s.pSigma, PC: s.pC, PD: s.pD}
 }
 
-// factor returns the matrix Fᵀ for which the samples are mean + F·z.
-func (s *strategy) factor() kernel.Matrix {
-	eye, f := kernel.NewMatrix(s.n, s.n), kernel.NewMatrix(s.n, s.n)
-	eye.SetIdentity()
-	s.shape.color(&f, &eye)
-	for k := range s.n {
-		for j, step := range s.step {
-			f.Row(k)[j] *= step
-		}
+// restoreStrategy returns a strategy that has learned the same, for any population. It
+// reports whether the state fits the space.
+func restoreStrategy(state *checkpoint.Strategy, lambda int, sp *space.Space, t *settings.Tuning) (*strategy, bool) {
+	d := &state.Distribution
+	if !num.HaveLength(sp.Dimension(), d.Mean, d.Unit, d.D, d.Step, state.PSigma.P, state.PC.P, state.PD.P) {
+		return nil, false
 	}
-	return f
+	from := part.Start{Lambda: lambda, Sigma: 1}
+	from.Origin = d.Mean
+	s := newStrategy(from, state.Model, sp, t)
+	s.Sigma, s.Generation, s.Narrowest, s.Widest = d.Sigma, d.Generation, d.Narrowest, d.Widest
+	copy(s.Unit, d.Unit)
+	copy(s.D, d.D)
+	copy(s.Step, d.Step)
+	s.pSigma.Set(state.PSigma)
+	s.pC.Set(state.PC)
+	s.pD.Set(state.PD)
+	return s, s.Shape.Restore(state.Shape)
 }
 
-// covariance returns the covariance matrix of the samples.
-func (s *strategy) covariance() kernel.Matrix {
-	c, f := kernel.NewMatrix(s.n, s.n), s.factor()
-	kernel.MulT(&c, &f, &f, 0)
-	return c
+// resized returns the strategy with another population.
+func (s *strategy) resized(lambda int, t *settings.Tuning) *strategy {
+	state := s.learned()
+	resized, _ := restoreStrategy(&state, lambda, s.space, t)
+	return resized
 }
-
-// singularValues writes the lengths of the samples' principal axes, ascending.
-func (s *strategy) singularValues(axes []float64) (ok bool) {
-	var svd mat.SVD
-	f := s.factor()
-	if ok = svd.Factorize(mat.NewDense(s.n, f.Stride, f.Data), mat.SVDNone); ok {
-		slices.Reverse(svd.Values(axes))
-	}
-	return ok
-}
-
-func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }

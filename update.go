@@ -11,30 +11,14 @@ import (
 // default setting takes its refinements from Akimoto and Hansen 2020, "Diagonal
 // Acceleration for Covariance Matrix Adaptation Evolution Strategies".
 
-// A path is a fading sum of the steps of the mean.
-type path struct {
-	p []float64
-	// variance is that of an entry of p under random selection. It rises from
-	// zero to one.
-	variance float64
-}
+// update moves the distribution towards the best samples of a ranked population.
+func (s *strategy) update() {
+	s.Generation++
+	s.weigh()
+	kernel.Moments(s.zMean, s.zSquares, s.w, s.vD, &s.Z)
+	kernel.Combine(s.yMean, s.w, &s.Y)
 
-// advance adds the step zMean, times h, which is one or zero.
-func (p *path) advance(zMean []float64, rate, muEff, h float64) {
-	keep, gain := 1-rate, h*rate*(2-rate)
-	kernel.Axpby(p.p, math.Sqrt(gain*muEff), zMean, keep)
-	p.variance = keep*keep*p.variance + gain
-}
-
-// update moves the distribution towards the best samples. order lists the rows
-// of the population, best first.
-func (s *strategy) update(order []int) {
-	s.generation++
-	s.weigh(order)
-	kernel.Moments(s.zMean, s.zSquares, s.w, s.vD, &s.z)
-	kernel.Combine(s.yMean, s.w, &s.y)
-
-	kernel.Affine(s.mean, s.mean, s.step, s.yMean)
+	kernel.Affine(s.Mean, s.Mean, s.Step, s.yMean)
 	h := s.adaptStepSize()
 	if s.diagRates != (rates{}) {
 		s.adaptDiagonal(h)
@@ -44,21 +28,21 @@ func (s *strategy) update(order []int) {
 
 // weigh turns ranks into weights by row: w for the mean, v for the shape and vD
 // for the diagonal, the last two with their learning rates.
-func (s *strategy) weigh(order []int) {
-	v, shape, diag := s.lesson.v, &s.shapeRates, &s.diagRates
-	for rank, i := range order[:s.mu] {
+func (s *strategy) weigh() {
+	v, shape, diag := s.shapeUpdate.V, &s.shapeRates, &s.diagRates
+	for rank, i := range s.Order[:s.mu] {
 		w := s.weights[rank]
 		s.w[i], v[i], s.vD[i] = w, shape.cMu*w, diag.cMu*w
 	}
-	for rank, i := range order[s.mu:] {
-		if s.norm2[i] == 0 { // an injected point
+	for rank, i := range s.Order[s.mu:] {
+		if s.Norm2[i] == 0 { // a given point
 			s.w[i], v[i], s.vD[i] = 0, 0, 0
 			continue
 		}
 		// For the covariance a bad sample counts as if it had the typical length,
 		// or a long one could remove more variance than there is.
 		w := s.weights[s.mu+rank]
-		typical := w * float64(s.n) / s.norm2[i]
+		typical := w * float64(s.n) / s.Norm2[i]
 		s.w[i], v[i], s.vD[i] = s.repulsion*w, shape.cMu*shape.negative*typical, diag.cMu*diag.negative*typical
 	}
 }
@@ -68,22 +52,22 @@ func (s *strategy) weigh(order []int) {
 // while σ is far too small, so that the covariance does not grow in its place.
 func (s *strategy) adaptStepSize() (h float64) {
 	p, n := &s.pSigma, float64(s.n)
-	p.advance(s.zMean, s.cSigma, s.muEffStep, 1)
-	length2 := kernel.Dot(p.p, p.p)
+	p.Advance(s.zMean, s.cSigma, s.muEffStep, 1)
+	length2 := kernel.Dot(p.P, p.P)
 
 	var steady bool
 	if s.classic {
 		chi := math.Sqrt(n) * (1 - 1/(4*n) + 1/(21*n*n)) // E|N(0, I)|
-		s.sigma *= math.Exp(s.cSigma / s.dSigma * (math.Sqrt(length2)/chi - 1))
-		steady = math.Sqrt(length2/p.variance) < (1.4+2/(n+1))*chi
+		s.Sigma *= math.Exp(s.cSigma / s.dSigma * (math.Sqrt(length2)/chi - 1))
+		steady = math.Sqrt(length2/p.Variance) < (1.4+2/(n+1))*chi
 	} else {
 		// Orthogonal samples change E|p| but not E|p|², so only the square
 		// leaves σ without drift. But dσ is made for |p|, which therefore rules a path
 		// too long for chance. Otherwise a large population in a lopsided bowl would
 		// raise σ faster than selection shrinks the covariance.
-		excess := min((length2/n-p.variance)/2, math.Abs(math.Sqrt(length2/n)-math.Sqrt(p.variance))+1/n)
-		s.sigma *= expSmall(min(max(s.cSigma/s.dSigma*excess, -1), 1))
-		steady = length2/(n*p.variance) < 2+4/(n+1)
+		excess := min((length2/n-p.Variance)/2, math.Abs(math.Sqrt(length2/n)-math.Sqrt(p.Variance))+1/n)
+		s.Sigma *= expSmall(min(max(s.cSigma/s.dSigma*excess, -1), 1))
+		steady = length2/(n*p.Variance) < 2+4/(n+1)
 	}
 	if steady {
 		return 1
@@ -94,11 +78,11 @@ func (s *strategy) adaptStepSize() (h float64) {
 // adaptDiagonal learns each coordinate's scale, much faster than the shape can.
 func (s *strategy) adaptDiagonal(h float64) {
 	r := &s.diagRates
-	s.pD.advance(s.zMean, r.cc, s.muEffStep, h)
-	expected := r.c1*s.pD.variance + r.cMu*(1-r.negative)
-	gain := 0.5 / s.shape.damping()
-	c1, d, squares, growth := r.c1, s.d, s.zSquares[:len(s.d)], s.lesson.growth[:len(s.d)]
-	for j, p := range s.pD.p[:len(d)] {
+	s.pD.Advance(s.zMean, r.cc, s.muEffStep, h)
+	expected := r.c1*s.pD.Variance + r.cMu*(1-r.negative)
+	gain := 0.5 / s.Shape.Damping()
+	c1, d, squares, growth := r.c1, s.D, s.zSquares[:len(s.D)], s.shapeUpdate.Growth[:len(s.D)]
+	for j, p := range s.pD.P[:len(d)] {
 		growth[j] = expSmall(gain * (c1*p*p + squares[j] - expected))
 		d[j] *= growth[j]
 	}
@@ -115,15 +99,10 @@ func expSmall(x float64) float64 {
 func (s *strategy) adaptShape(h float64) {
 	r := &s.shapeRates
 	if s.classic {
-		s.pC.variance = 1 // the tutorial makes up for a stall only in the generation that stalls
+		s.pC.Variance = 1 // the tutorial makes up for a stall only in the generation that stalls
 	}
-	s.pC.advance(s.zMean, r.cc, s.muEffStep, h)
-	s.lesson.v[s.lambda] = r.c1
-	s.lesson.decay = 1 - r.c1*s.pC.variance - r.cMu*(1-r.negative)
-	s.shape.adapt(&s.lesson)
-}
-
-// rescale multiplies σ by factor, outside the update.
-func (s *strategy) rescale(factor float64) {
-	s.sigma *= factor
+	s.pC.Advance(s.zMean, r.cc, s.muEffStep, h)
+	s.shapeUpdate.V[s.lambda] = r.c1
+	s.shapeUpdate.Decay = 1 - r.c1*s.pC.Variance - r.cMu*(1-r.negative)
+	s.Shape.Adapt(&s.shapeUpdate)
 }

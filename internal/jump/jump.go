@@ -6,6 +6,8 @@
 // each value tells exactly what one move is worth. That allows three things: moves
 // that succeed in one round are merged, lengths are drawn as often as they have
 // paid, and variables that interact are found and moved together.
+//
+// The constants are empirical, from bench/stand and the BBOB functions.
 package jump
 
 import (
@@ -14,11 +16,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/random"
 )
 
-// A Variable says where one entry of a point may jump.
-type Variable struct {
+// A variable says where one entry of a point may jump.
+type variable struct {
 	Index        int
 	Lower, Upper float64
 	Reach        float64                 // the longest jump
@@ -32,132 +35,132 @@ const lengths = 5
 // A kind of move is a length, for one variable or for two.
 const kinds = 2 * lengths
 
-// A move changes variable k, and l if that differs.
-type move struct{ kind, k, l int }
+// A Move changes variable K, and L if that differs.
+type Move struct{ Kind, K, L int }
 
-// A Jumper proposes rounds of moves, and learns from their costs.
-type Jumper struct {
-	variables []Variable
+// Moving is the state of the moves.
+type Moving struct {
+	Base     []float64 // the point that the moves start from
+	BaseCost float64   // its cost, or a prediction if it is merged
+	Merged   bool      // Base has not been evaluated
+	Moves    []Move    // of the present round
 
-	base     []float64 // the point that the moves start from
-	baseCost float64   // its cost, or a prediction if it is merged
-	merged   bool      // base has not been evaluated
-	moves    []move    // of the present round
-
-	queue  []int // the variables whose turn has not yet come in this sweep
-	sweeps int
-	phase  []float64 // where in its range each variable lands next
-	gain   [kinds]float64
-	tries  [kinds]float64
-	links
+	Queue  []int // the variables whose turn has not yet come in this sweep
+	Sweeps int
+	Phase  []float64 // where in its range each variable lands next
+	Gain   [kinds]float64
+	Tries  [kinds]float64
+	Links
 }
 
-// New returns a jumper for points of n entries, of which the given ones may move.
-func New(n int, variables []Variable) *Jumper {
-	return &Jumper{
-		variables: variables, base: make([]float64, n), baseCost: math.Inf(1),
-		phase: make([]float64, len(variables)), links: newLinks(len(variables)),
-	}
+// A jumper proposes rounds of moves, and learns from their costs.
+type jumper struct {
+	*Moving
+	variables []variable
 }
 
-// Propose returns a round of about size points. best is the best point known.
-func (j *Jumper) Propose(best []float64, bestCost float64, size int, rng *random.Generator) (points [][]float64) {
-	if bestCost < j.baseCost {
-		copy(j.base, best)
-		j.baseCost, j.merged = bestCost, false
+// propose returns a round of about size points. best is the best point known.
+func (j *jumper) propose(best []float64, bestCost float64, size int, rng *random.Generator) (points [][]float64) {
+	if bestCost < j.BaseCost {
+		copy(j.Base, best)
+		j.BaseCost, j.Merged = bestCost, false
 	}
-	if j.merged {
-		points = append(points, slices.Clone(j.base))
+	if j.Merged {
+		points = append(points, slices.Clone(j.Base))
 	}
-	j.moves = j.moves[:0]
+	j.Moves = j.Moves[:0]
 	for range size {
-		m := move{kind: j.drawKind(rng), k: j.nextVariable(rng)}
-		if m.l = m.k; m.kind >= lengths {
-			m.l = j.partnerOf(m.k, rng)
+		m := Move{Kind: j.drawKind(rng), K: j.nextVariable(rng)}
+		m.L = m.K
+		if m.Kind >= lengths {
+			m.L = j.partnerOf(m.K, rng)
 		}
-		j.moves, points = append(j.moves, m), append(points, j.apply(m, rng))
+		j.Moves, points = append(j.Moves, m), append(points, j.apply(m, rng))
 	}
-	if j.sweeps > surveyAfter {
-		points = append(points, j.survey(j.base, j.redraw(rng), rng)...)
+	if j.Sweeps > surveyAfter {
+		points = append(points, j.survey(j.Base, j.redraw(rng), rng)...)
 	}
 	return points
 }
 
-// Learn takes the costs of the round's points. A failure costs +Inf.
-func (j *Jumper) Learn(points [][]float64, costs []float64) {
-	if j.merged {
-		j.baseCost, points, costs = costs[0], points[1:], costs[1:]
+// learn takes the costs of the round's points. A failure costs +Inf.
+func (j *jumper) learn(points [][]float64, costs []float64) {
+	if moves := len(points) - num.Count(j.Merged); moves != len(j.Moves) && moves != len(j.Moves)+testSize {
+		return // not the round that was proposed, in an altered checkpoint
 	}
-	if j.merged = false; math.IsInf(j.baseCost, 0) {
+	if j.Merged {
+		j.BaseCost, points, costs = costs[0], points[1:], costs[1:]
+	}
+	j.Merged = false
+	if math.IsInf(j.BaseCost, 0) {
 		return
 	}
-	if tests := costs[len(j.moves):]; len(tests) > 0 {
-		j.narrow(j.baseCost, tests)
+	if tests := costs[len(j.Moves):]; len(tests) > 0 {
+		j.narrow(j.BaseCost, tests)
 	}
-	keep := math.Exp(-float64(len(j.moves)) / (100 + float64(len(j.variables))))
-	floats.Scale(keep, j.gain[:])
-	floats.Scale(keep, j.tries[:])
-	for i, m := range j.moves {
-		j.tries[m.kind]++
-		j.gain[m.kind] += min(max(0, j.baseCost-costs[i]), math.MaxFloat64/1e9)
+	keep := math.Exp(-float64(len(j.Moves)) / (100 + float64(len(j.variables))))
+	floats.Scale(keep, j.Gain[:])
+	floats.Scale(keep, j.Tries[:])
+	for i, m := range j.Moves {
+		j.Tries[m.Kind]++
+		j.Gain[m.Kind] += min(max(0, j.BaseCost-costs[i]), math.MaxFloat64/1e9)
 	}
-	j.merge(points, costs[:len(j.moves)])
+	j.merge(points, costs[:len(j.Moves)])
 }
 
 // merge applies to the base all moves that did no harm, best first, except those
 // that would meet. Moves that change nothing let the base wander over a plateau.
-func (j *Jumper) merge(points [][]float64, costs []float64) {
-	order, from := make([]int, len(costs)), j.baseCost
-	floats.ArgsortStable(slices.Clone(costs), order)
-	taken, applied := map[int]bool{}, 0
-	for _, i := range order {
-		m := j.moves[i]
+func (j *jumper) merge(points [][]float64, costs []float64) {
+	from, taken, applied := j.BaseCost, map[int]bool{}, 0
+	for _, i := range num.Ranked(costs) {
+		m := j.Moves[i]
 		if costs[i] > from {
 			break
 		}
-		if taken[m.k] || taken[m.l] {
+		if taken[m.K] || taken[m.L] {
 			continue
 		}
-		for _, k := range [...]int{m.k, m.l} {
+		for _, k := range [...]int{m.K, m.L} {
 			index := j.variables[k].Index
-			j.base[index], taken[k], taken[j.partner[k]] = points[i][index], true, true
+			j.Base[index], taken[k], taken[j.Partner[k]] = points[i][index], true, true
 		}
-		if applied++; applied == 1 {
-			j.baseCost = costs[i]
+		applied++
+		if applied == 1 {
+			j.BaseCost = costs[i]
 		} else {
-			j.baseCost += costs[i] - from
+			j.BaseCost += costs[i] - from
 		}
 	}
-	j.merged = applied > 1
+	j.Merged = applied > 1
 }
 
 // nextVariable goes through the variables in a new order in each sweep.
-func (j *Jumper) nextVariable(rng *random.Generator) int {
-	if len(j.queue) == 0 {
+func (j *jumper) nextVariable(rng *random.Generator) int {
+	if len(j.Queue) == 0 {
 		for k := range j.variables {
-			j.queue = append(j.queue, k)
-			if j.sweeps == 0 {
-				j.phase[k] = rng.Uniform()
+			j.Queue = append(j.Queue, k)
+			if j.Sweeps == 0 {
+				j.Phase[k] = rng.Uniform()
 			}
 		}
-		j.sweeps++
+		j.Sweeps++
 	}
-	i, last := rng.Below(len(j.queue)), len(j.queue)-1
-	k := j.queue[i]
-	j.queue[i], j.queue = j.queue[last], j.queue[:last]
+	i, last := rng.Below(len(j.Queue)), len(j.Queue)-1
+	k := j.Queue[i]
+	j.Queue[i], j.Queue = j.Queue[last], j.Queue[:last]
 	return k
 }
 
 // drawKind mixes fixed odds, which favour the longest jumps because those pay
 // seldom but well, with each kind's recent gain for a try.
-func (j *Jumper) drawKind(rng *random.Generator) int {
+func (j *jumper) drawKind(rng *random.Generator) int {
 	var odds [kinds]float64
-	for kind, gain := range j.gain {
-		odds[kind] = gain / (j.tries[kind] + 1)
+	for kind, gain := range j.Gain {
+		odds[kind] = gain / (j.Tries[kind] + 1)
 	}
 	if total := floats.Sum(odds[:]); total == 0 || rng.Uniform() < 0.8 {
 		odds = [kinds]float64{20, 2, 1, 0.5, 0.25}
-		if j.sweeps > surveyAfter {
+		if j.Sweeps > surveyAfter {
 			odds = [kinds]float64{6, 2, 1, 0.5, 0.25, 30, 2, 0.5}
 		}
 	}
@@ -171,26 +174,26 @@ func (j *Jumper) drawKind(rng *random.Generator) int {
 const golden, plastic, plastic2 = 0.6180339887498949, 0.7548776662466927, 0.5698402909980532
 
 // apply returns the base after a move.
-func (j *Jumper) apply(m move, rng *random.Generator) []float64 {
-	x := slices.Clone(j.base)
-	moved, steps := []int{m.k}, []float64{golden}
-	if m.l != m.k {
-		moved, steps = []int{min(m.k, m.l), max(m.k, m.l)}, []float64{plastic, plastic2}
+func (j *jumper) apply(m Move, rng *random.Generator) []float64 {
+	x := slices.Clone(j.Base)
+	moved, steps := []int{m.K}, []float64{golden}
+	if m.L != m.K {
+		moved, steps = []int{min(m.K, m.L), max(m.K, m.L)}, []float64{plastic, plastic2}
 	}
 	for i, k := range moved {
 		v, u := &j.variables[k], rng.Uniform()
-		if length := m.kind % lengths; length > 0 {
+		if length := m.Kind % lengths; length > 0 {
 			x[v.Index] = v.land(x[v.Index], x[v.Index]+(2*u-1)*v.Reach*math.Pow(8, -float64(length)))
 		} else {
-			_, j.phase[k] = math.Modf(j.phase[k] + steps[i])
-			x[v.Index] = v.across(x[v.Index], j.phase[k])
+			_, j.Phase[k] = math.Modf(j.Phase[k] + steps[i])
+			x[v.Index] = v.across(x[v.Index], j.Phase[k])
 		}
 	}
 	return x
 }
 
 // redraw returns a function that moves variable k of a point to anywhere in reach.
-func (j *Jumper) redraw(rng *random.Generator) func(x []float64, k int) {
+func (j *jumper) redraw(rng *random.Generator) func(x []float64, k int) {
 	return func(x []float64, k int) {
 		v := &j.variables[k]
 		x[v.Index] = v.across(x[v.Index], rng.Uniform())
@@ -198,21 +201,21 @@ func (j *Jumper) redraw(rng *random.Generator) func(x []float64, k int) {
 }
 
 // across returns the value at the share u of what is within reach of x.
-func (v *Variable) across(x, u float64) float64 {
+func (v *variable) across(x, u float64) float64 {
 	low, high := max(v.Lower, x-v.Reach), min(v.Upper, x+v.Reach)
 	return v.land(x, low+u*(high-low))
 }
 
 // land returns where a jump from x to y ends: in the bounds, on the grid, and not
 // in the cell that it came from.
-func (v *Variable) land(x, y float64) float64 {
+func (v *variable) land(x, y float64) float64 {
 	if v.Snap == nil {
 		return min(max(y, v.Lower), v.Upper)
 	}
 	step := math.Copysign(v.Step, y-x)
 	for _, to := range [...]float64{y, x + step, x - step} {
-		if to = v.Snap(to); to != x {
-			return to
+		if snapped := v.Snap(to); snapped != x {
+			return snapped
 		}
 	}
 	return x

@@ -4,11 +4,18 @@ package robust
 import (
 	"math"
 	"slices"
+
+	"github.com/cmaes/cmaes/internal/num"
 )
+
+// Finite returns a copy of the finite values.
+func Finite(values []float64) []float64 {
+	return slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !num.IsFinite(v) })
+}
 
 // Sorted returns the finite values, ascending.
 func Sorted(values []float64) []float64 {
-	finite := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+	finite := Finite(values)
 	slices.Sort(finite)
 	return finite
 }

@@ -66,7 +66,8 @@ func (m *Model) IsYoung() bool { return len(m.points) <= 2*m.n+2 }
 // Fit fits the model in the given frame, and reports whether that was possible.
 func (m *Model) Fit(frame Frame) bool {
 	size := len(m.points)
-	if m.alpha = nil; size < 3 {
+	m.alpha = nil
+	if size < 3 {
 		return false
 	}
 	if m.k.Rows != size {
@@ -86,10 +87,10 @@ func (m *Model) Fit(frame Frame) bool {
 	}
 	for _, freedom := range freedoms {
 		covariances(&m.k, &m.spare, &m.z, &m.z, freedom)
-		m.try(freedom, m.roughness, candidates)
+		m.try(freedom, m.Roughness, candidates)
 	}
 	if m.alpha == nil {
-		m.roughness = min(100*m.roughness, mostRoughness)
+		m.Roughness = min(100*m.Roughness, mostRoughness)
 	}
 	return m.alpha != nil
 }
@@ -101,11 +102,12 @@ const leastRoughness, mostRoughness = 1e-13, 1e3
 // last helped, and turns round if that makes the costs less likely.
 func (m *Model) Refine() {
 	step := 10.0
-	if m.smoothing {
+	if m.Smoothing {
 		step = 0.1
 	}
-	if !m.try(1, min(max(m.roughness*step, leastRoughness), mostRoughness), []warp{m.warp}) {
-		m.smoothing = !m.smoothing
+	better := m.try(1, min(max(m.Roughness*step, leastRoughness), mostRoughness), []warp{m.warp})
+	if !better {
+		m.Smoothing = !m.Smoothing
 	}
 }
 
@@ -141,7 +143,7 @@ func (m *Model) try(freedom, roughness float64, candidates []warp) (better bool)
 		}
 	}
 	if better {
-		m.freedom, m.roughness, m.u, m.spare = freedom, roughness, m.spare, m.u
+		m.freedom, m.Roughness, m.u, m.spare = freedom, roughness, m.spare, m.u
 		kernel.SolveUpper(m.alpha, &m.u)
 	}
 	return better
@@ -152,7 +154,8 @@ func (m *Model) try(freedom, roughness float64, candidates []warp) (better bool)
 func logProduct(factors []float64) (sum float64) {
 	product := 1.0
 	for _, f := range factors {
-		if product *= f; product > 1e100 || product < 1e-100 {
+		product *= f
+		if product > 1e100 || product < 1e-100 {
 			sum, product = sum+math.Log(product), 1
 		}
 	}

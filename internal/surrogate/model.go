@@ -8,25 +8,30 @@
 // each variable its own, and enough give the full quadratic. The regression is
 // solved in its dual form, whose cost depends on the number of points, and not on
 // the number of coefficients.
+//
+// The priors and thresholds are empirical, from BBOB instances 6 and up.
 package surrogate
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/cmaes/cmaes/internal/codec"
 	"github.com/cmaes/cmaes/internal/kernel"
 )
 
-// A Model holds the points of one run, and the latest fit to them.
+// Smoothness is what a model carries from one fit to the next.
+type Smoothness struct {
+	Roughness float64 // how far from a quadratic the costs have been found to be
+	Smoothing bool    // the next roughness to try is a lower one
+}
+
+// A Model is a fit to some evaluated points.
 type Model struct {
-	n, capacity int
-	points      [][]float64 // oldest first
-	costs       []float64
-	roughness   float64 // how far from a quadratic the costs have been found to be
-	smoothing   bool    // the next roughness to try is a lower one
+	*Smoothness
+	n      int
+	points [][]float64 // oldest first
+	costs  []float64
 
 	// The fit.
 	frame       Frame
@@ -44,36 +49,6 @@ type Model struct {
 type Frame struct {
 	Center, Scale []float64
 	Whiten, Color *kernel.Matrix
-}
-
-// New returns an empty model in n variables, for a population of lambda.
-func New(n, lambda int) *Model {
-	// The limits keep a fit to milliseconds and megabytes.
-	coefficients := float64(n+1) * float64(n+2) / 2
-	capacity := int(min(max(2*coefficients, float64(lambda), 20), 500, max(8, 4e6/float64(n))))
-	return &Model{n: n, capacity: capacity, roughness: 1e-8}
-}
-
-// Add keeps x and its finite cost, in place of the oldest point if there is no room.
-func (m *Model) Add(x []float64, cost float64) {
-	drop := slices.IndexFunc(m.points, func(p []float64) bool { return slices.Equal(p, x) })
-	if drop < 0 && len(m.points) == m.capacity {
-		drop = 0
-	}
-	if drop >= 0 {
-		m.points, m.costs = slices.Delete(m.points, drop, drop+1), slices.Delete(m.costs, drop, drop+1)
-	}
-	m.points, m.costs = append(m.points, x), append(m.costs, cost)
-}
-
-// Transfer saves or restores the model, without its fit.
-func (m *Model) Transfer(c *codec.Codec) {
-	c.Vectors(&m.points)
-	c.Vector(&m.costs)
-	c.Float(&m.roughness)
-	c.Bool(&m.smoothing)
-	c.Check(len(m.points) == len(m.costs) && len(m.points) <= m.capacity &&
-		!slices.ContainsFunc(m.points, func(x []float64) bool { return len(x) != m.n }), "the surrogate's points are invalid")
 }
 
 // Predict returns the model's cost at each point.
@@ -106,7 +81,8 @@ func (m *Model) Agreement(newest int) float64 {
 	var sum, pairs float64
 	for i := from; i < size; i++ {
 		for j := from; j < i; j++ {
-			if pairs++; m.costs[i] != m.costs[j] {
+			pairs++
+			if m.costs[i] != m.costs[j] {
 				sum += math.Copysign(1, m.costs[i]-m.costs[j]) * math.Copysign(1, predicted[i]-predicted[j])
 			}
 		}

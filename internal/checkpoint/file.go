@@ -1,0 +1,95 @@
+// Package checkpoint is the format in which a search is saved, and the writing of its
+// file. docs/checkpoints.md describes both.
+package checkpoint
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cmaes/cmaes/internal/check"
+	"github.com/cmaes/cmaes/internal/cma"
+	"github.com/cmaes/cmaes/internal/constraint"
+	"github.com/cmaes/cmaes/internal/inject"
+	"github.com/cmaes/cmaes/internal/jump"
+	"github.com/cmaes/cmaes/internal/ledger"
+	"github.com/cmaes/cmaes/internal/noise"
+	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/restart"
+	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/shape"
+	"github.com/cmaes/cmaes/internal/stop"
+	"github.com/cmaes/cmaes/internal/surrogate"
+)
+
+// A File is the whole state of a search.
+//
+// Its fields, down to the last, are saved by name. A field may be added anywhere, and is
+// zero when an older file is read. To rename one, or change its meaning, takes a new version.
+type File struct {
+	Settings  settings.Settings
+	Seed      uint64
+	Generator []byte
+	ID        [2]uint64
+	Course    part.Course
+	Ledger    ledger.State
+	Run       Run
+	Parts     Parts
+}
+
+// Parts holds the state of every part. Those that a search does not use stay zero.
+type Parts struct {
+	Check      check.State
+	Constraint constraint.State
+	Jump       jump.State
+	Noise      noise.State
+	Queue      inject.State
+	Restart    restart.State
+	Surrogate  surrogate.State
+}
+
+// Run is the state of the present run.
+type Run struct {
+	Strategy Strategy
+	Records  stop.Records
+	Scores   cma.Scores
+
+	// While a generation waits for its costs, its samples. Y is nil where it equals Z.
+	Sampled bool
+	Z, Y    [][]float64
+	Norm2   []float64
+}
+
+// Strategy is all that a run has adapted, which does not depend on its population.
+type Strategy struct {
+	Model          settings.Model
+	Distribution   cma.Parameters
+	Shape          shape.State
+	PSigma, PC, PD cma.Path
+}
+
+// Lambda returns the size of the population.
+func (r *Run) Lambda() int { return len(r.Scores.Costs) }
+
+// Fits reports whether a strategy for n coordinates can be built from the run, in memory
+// that is in proportion to the file, and go on with the ledger's round.
+func (r *Run) Fits(s *settings.Settings, n int, l *ledger.State) bool {
+	lambda, model, factor := r.Lambda(), r.Strategy.Model, r.Strategy.Shape.Full.Factor
+	isMiscounted := func(o cma.Outcome) bool { return len(o.Constraints) > 0 && len(o.Constraints) != l.Counts.Total() }
+	isDue := func(o cma.Outcome) bool { return !o.Evaluated }
+	switch requests := l.Round.Requests; {
+	case lambda < max(2, len(s.Weights)) || lambda > s.LargestPopulation() || len(r.Records.Origin) != n:
+		return false
+	case model < settings.Full || model > settings.LimitedMemory || r.Records.Reason < stop.Running || r.Records.Reason > stop.Infeasible:
+		return false
+	case model == settings.Full && (len(factor) != n || !num.HaveLength(n, factor...)):
+		return false
+	case len(r.Scores.Outcomes) != lambda || slices.ContainsFunc(r.Scores.Outcomes, isMiscounted) || slices.ContainsFunc(r.Scores.Costs, math.IsNaN):
+		return false
+	case len(r.Scores.Given) > lambda || s.CheckPoints("", r.Scores.Given) != nil:
+		return false
+	case len(requests) > 0 && l.Round.Source == "":
+		return r.Sampled && requests[len(requests)-1].Row != ledger.Outside
+	}
+	return !r.Sampled || slices.ContainsFunc(r.Scores.Outcomes, isDue)
+}

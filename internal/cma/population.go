@@ -1,0 +1,66 @@
+package cma
+
+import (
+	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/space"
+)
+
+// A Population is the latest generation, a sample in each row.
+type Population struct {
+	Samples
+	Scores
+	Order   []int     // the rows, best first, once they are ranked
+	Weights []float64 // of the parents, by rank
+}
+
+// Samples are the points Centre + Scale∘Y[i], where Y[i] = A·Z[i].
+type Samples struct {
+	Z, Y          kernel.Matrix
+	Norm2         []float64 // |Z[i]|²
+	Centre, Scale []float64 // the distribution's mean and step, when they were drawn
+}
+
+// Scores are what is known of a generation, besides its samples.
+type Scores struct {
+	// Points that the parts have added, in the caller's variables.
+	Given [][]float64 // take the place of the first samples
+	Extra [][]float64 // are evaluated beside them, and not ranked
+
+	ExtraCosts []float64 // infeasible points count as failed
+	Outcomes   []Outcome // by row
+	Costs      []float64 // by which the rows are ranked
+	RoundSize  int       // the evaluations of the latest round
+}
+
+// An Outcome is what the evaluation of a sample gave.
+type Outcome struct {
+	Evaluated, Infeasible bool
+	Cost                  float64
+	Constraints           []float64
+}
+
+// Lambda returns the number of samples.
+func (p *Population) Lambda() int { return len(p.Norm2) }
+
+// Sample writes a sample to g, in search coordinates.
+func (s *Samples) Sample(g []float64, row int) { kernel.Affine(g, s.Centre, s.Scale, s.Y.Row(row)) }
+
+// Point writes a row to x as the objective sees it.
+func (p *Population) Point(x []float64, row int, sp *space.Space) {
+	if row < len(p.Given) {
+		copy(x, p.Given[row])
+		return
+	}
+	p.Sample(x[:len(p.Centre)], row)
+	sp.Decode(x)
+}
+
+// Reset readies the population for samples that have been drawn from a distribution.
+func (p *Population) Reset(from *Parameters) {
+	copy(p.Centre, from.Mean)
+	copy(p.Scale, from.Step)
+	p.Given, p.Extra, p.ExtraCosts = nil, nil, nil
+	for row := range p.Outcomes {
+		p.Outcomes[row].Evaluated = false
+	}
+}

@@ -1,0 +1,231 @@
+// Package constraint ranks a population under constraints, by an augmented Lagrangian
+// (Atamna, Auger and Hansen 2017, "Linearly Convergent Evolution Strategies via
+// Augmented Lagrangian Constraint Handling").
+//
+// Its rules compare a constraint's values only with their own spread over the
+// population, so no constant depends on the units of a constraint or the objective. The
+// constants are empirical, from the problems of bench/constrained.
+package constraint
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cmaes/cmaes/internal/cma"
+	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/robust"
+	"github.com/cmaes/cmaes/internal/space"
+	"github.com/cmaes/cmaes/internal/stop"
+)
+
+// State is the state of a Lagrangian, which belongs to one run.
+type State struct {
+	Terms   []Term
+	Unit    float64   // of the penalties: the first spread of the costs
+	Centre  []float64 // the constraints at the mean
+	Level   float64   // their penalty, by the terms that ranked the latest generation
+	Unseen  int       // generations since a sample was feasible
+	Claimed int       // the generation in which the run first seemed to end outside, or zero
+}
+
+// A Lagrangian adds a penalty for each constraint to the costs, and adapts the penalties
+// until their lowest point is the constrained optimum.
+type Lagrangian struct{ *State }
+
+var _ part.Ranker = Lagrangian{}
+
+func (l Lagrangian) Begin(*part.View) *part.Advice {
+	*l.State = State{}
+	return nil
+}
+
+func (Lagrangian) Select(_ *part.View, rows []int) []int { return rows }
+
+func (l Lagrangian) Score(v *part.View, costs []float64) (bool, *part.Advice) {
+	outcomes := v.Population.Outcomes
+	rows := l.read(outcomes)
+	anyUsable := slices.ContainsFunc(rows, func(values []float64) bool { return values != nil })
+	l.dropMarkers(rows)
+	l.standIn(costs, outcomes, rows, v.Records.Best)
+	near := inMeansCell(v, rows)
+	l.prepare(costs, rows, near, v.Distribution.Widest > 1.5)
+	for row, values := range rows {
+		costs[row] = num.Cost(1, costs[row]+l.penalty(values))
+	}
+	order := num.Ranked(costs)
+	// The penalties have changed under the records that the monitor keeps.
+	shift := stop.Shift{Delta: l.penalty(l.Centre) - l.Level, Lowest: costs[order[0]], Descent: l.Unit}
+	if near[order[0]] == nil {
+		near = rows
+	}
+	l.update(v, order, near)
+	if anyUsable {
+		for c := len(l.Terms) - 2*v.Totals.Counts.Equalities; c < len(l.Terms); c += 2 {
+			net(&l.Terms[c], &l.Terms[c+1])
+		}
+	}
+	return true, &part.Advice{Shift: &shift}
+}
+
+// read returns the constraint values by row, nil where they do not say how far the
+// sample is from feasible.
+func (l Lagrangian) read(outcomes []cma.Outcome) [][]float64 {
+	rows := make([][]float64, len(outcomes))
+	l.Unseen++
+	for row, o := range outcomes {
+		if len(o.Constraints) > 0 && !slices.ContainsFunc(o.Constraints, func(g float64) bool { return !(g < math.MaxFloat64) }) {
+			rows[row] = o.Constraints
+			l.Terms = append(l.Terms, make([]Term, len(o.Constraints)-len(l.Terms))...)
+		}
+		if !o.Infeasible {
+			l.Unseen = 0
+		}
+	}
+	return rows
+}
+
+// dropMarkers removes the samples at which a constraint gave a huge number to mark a
+// failure, which would swamp every scale.
+func (l Lagrangian) dropMarkers(rows [][]float64) {
+	for c := range l.Terms {
+		all := column(rows, c)
+		if usual := robust.Trimmed(all); len(usual) < len(all) {
+			for row, values := range rows {
+				if values != nil && values[c] > max(0, usual[len(usual)-1]) {
+					rows[row] = nil
+				}
+			}
+		}
+	}
+}
+
+// standIn gives a cost to the infeasible samples at which the objective failed, as it
+// may outside its domain. They rank last, in the order of their penalties. If all
+// failed they start from the run's best cost, so that they set no false record.
+func (l Lagrangian) standIn(costs []float64, outcomes []cma.Outcome, rows [][]float64, best float64) {
+	for row, o := range outcomes {
+		if o.Infeasible && rows[row] == nil || math.IsInf(costs[row], -1) {
+			costs[row] = math.Inf(1)
+		}
+	}
+	worst := 0.0
+	switch finite := robust.Finite(costs); {
+	case len(finite) > 0:
+		worst = slices.Max(finite)
+	case l.Unseen == 0:
+		return // it fails inside too
+	case l.Unit > 0 && num.IsFinite(best):
+		worst = best
+	}
+	for row, o := range outcomes {
+		if o.Infeasible && rows[row] != nil && !num.IsFinite(costs[row]) {
+			costs[row] = worst
+		}
+	}
+}
+
+// prepare shows each term its values. lost says that the steps have outgrown sigma0.
+func (l Lagrangian) prepare(costs []float64, rows, near [][]float64, lost bool) {
+	spread := 0.0
+	if finite := robust.Trimmed(robust.Sorted(costs)); len(finite) > 0 {
+		spread = max(robust.Spread(finite), (finite[len(finite)-1]-finite[0])/8)
+	}
+	if l.Unit == 0 {
+		// While the objective is flat the penalties alone decide, in any unit.
+		l.Unit = spread
+	}
+	if spread == 0 {
+		spread = 1
+	} else {
+		spread /= l.Unit
+	}
+	inside := margin(l.Terms)
+	for c := range l.Terms {
+		l.Terms[c].prepare(column(rows, c), column(near, c), spread, inside, lost)
+	}
+}
+
+// column returns the finite values of constraint c, ascending.
+func column(rows [][]float64, c int) []float64 {
+	values := make([]float64, 0, len(rows))
+	for _, row := range rows {
+		if row != nil && num.IsFinite(row[c]) {
+			values = append(values, row[c])
+		}
+	}
+	slices.Sort(values)
+	return values
+}
+
+// inMeansCell returns rows without the samples that differ from the mean in a discrete
+// variable. Their values lie a whole step away, and say nothing of how closely the
+// other variables follow a boundary.
+func inMeansCell(v *part.View, rows [][]float64) [][]float64 {
+	sp := v.Space
+	if len(sp.Discrete) == 0 {
+		return rows
+	}
+	near, mean, x := slices.Clone(rows), sp.Decoded(v.Distribution.Mean), make([]float64, len(sp.X0))
+	for row := range near {
+		v.Population.Point(x, row, sp)
+		if slices.ContainsFunc(sp.Discrete, func(d space.Discrete) bool { return x[sp.Free[d.K]] != mean[sp.Free[d.K]] }) {
+			near[row] = nil
+		}
+	}
+	return near
+}
+
+func (l Lagrangian) penalty(values []float64) (sum float64) {
+	for c, g := range values {
+		sum += l.Terms[c].penalty(g)
+	}
+	if l.Unit > 0 {
+		sum *= l.Unit
+	}
+	return sum
+}
+
+// update adapts the terms to the parents' weighted values, which stand for those at
+// the next mean.
+func (l Lagrangian) update(v *part.View, order []int, rows [][]float64) {
+	centre, total := make([]float64, len(l.Terms)), 0.0
+	for rank, weight := range v.Population.Weights {
+		if values := rows[order[rank]]; values != nil {
+			total += weight
+			for c, g := range values {
+				centre[c] += weight * g
+			}
+		}
+	}
+	if total == 0 {
+		return
+	}
+	floats.Scale(1/total, centre)
+	l.Level = l.penalty(centre)
+	for c, g := range centre {
+		l.Terms[c].update(g, v.Space.Dimension())
+	}
+	l.Centre = centre
+}
+
+// Review deals with a run that has settled outside the feasible set. It gets as long
+// again for the penalties to draw it in, and then ends without a claim of convergence.
+func (l Lagrangian) Review(v *part.View) *part.Advice {
+	if !v.Records.Fresh || !v.Records.Reason.Converged() || l.Unseen <= v.Limits.Window {
+		return nil
+	}
+	generation := v.Distribution.Generation
+	l.Claimed = cmp.Or(l.Claimed, generation)
+	if generation < 2*l.Claimed {
+		return &part.Advice{Reopen: true}
+	}
+	return &part.Advice{End: stop.Stagnation}
+}
+
+func (l Lagrangian) IsSound(v *part.View) bool {
+	return (len(l.Terms) == 0 || len(l.Terms) == v.Totals.Counts.Total()) && len(l.Centre) <= len(l.Terms)
+}

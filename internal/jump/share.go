@@ -1,0 +1,169 @@
+package jump
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/random"
+	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/space"
+	"github.com/cmaes/cmaes/internal/stop"
+)
+
+// State is the state of the jumps, which outlives the runs.
+type State struct {
+	Moving Moving
+
+	Odds float64 // the logarithm of the jumps' evaluations over the generations'
+	Owed float64 // evaluations that the jumps may take now
+
+	Best float64 // the best cost after the latest round of either kind
+	Rate float64 // by how much an evaluation of recent generations has lowered it
+	Idle int     // rounds of samples since one did
+
+	Barren int  // evaluations of jumps since one succeeded
+	Ahead  bool // the best point comes from a jump
+}
+
+// Jumps shares the evaluations between generations and rounds of long jumps, by
+// which of the two has lately done more for the best point.
+type Jumps struct {
+	part.BaseSource
+	*State
+	jumper jumper
+	size   int // of a round
+}
+
+var (
+	_ part.Source = new(Jumps)
+	_ part.Ranker = Tally{}
+)
+
+// The limits of the odds leave a tenth to the jumps, and a fiftieth to the rest.
+const leastOdds, mostOdds = -2.2, 4
+
+// New returns the jumps for a space with free variables. The state may be zero.
+func New(state *State, sp *space.Space, s *settings.Settings) *Jumps {
+	n := len(sp.Free)
+	if inf := math.Inf(1); state.Moving.Base == nil {
+		moving := Moving{Base: make([]float64, len(sp.X0)), BaseCost: inf, Phase: make([]float64, n), Links: newLinks(n)}
+		*state = State{Moving: moving, Best: inf, Odds: leastOdds}
+	}
+	variables := make([]variable, n)
+	for k, j := range sp.Free {
+		lower, upper := s.Bounds(j)
+		// With sigma0 at 0.3 of the range, as is usual, this reaches everywhere.
+		variables[k] = variable{Index: j, Lower: max(lower, -math.MaxFloat64), Upper: min(upper, math.MaxFloat64), Reach: 3.4 * sp.Unit[k]}
+	}
+	for _, d := range sp.Discrete {
+		v := &variables[d.K]
+		v.Step, v.Snap = d.Spacing(), d.Nearest
+		v.Lower, v.Upper = v.Lower-v.Step/2, v.Upper+v.Step/2
+	}
+	return &Jumps{State: state, jumper: jumper{&state.Moving, variables}, size: s.Population(n)}
+}
+
+func (*Jumps) Name() string { return "jumps" }
+
+// gain returns by how much the best cost has fallen since the last call, for each
+// of the evaluations made.
+func (j *State) gain(evaluations int, best float64) float64 {
+	gain := (j.Best - best) / float64(evaluations)
+	j.Best = best
+	if !num.IsFinite(gain) {
+		return 0
+	}
+	return gain
+}
+
+// A Tally books what each round of samples gains, and what the jumps are owed for it. It
+// must precede any ranker that takes several rounds.
+type Tally struct {
+	part.Base
+	*State
+	Early bool // jump before the first restart, too
+}
+
+func (Tally) Select(_ *part.View, rows []int) []int { return rows }
+
+// Score leaves the costs alone.
+func (j Tally) Score(v *part.View, _ []float64) (bool, *part.Advice) {
+	if !j.Early && v.Restarts == 0 {
+		return true, nil
+	}
+	evaluations := v.Population.RoundSize
+	gain := j.gain(evaluations, v.Totals.Best.Cost)
+	j.Rate += 0.1 * (gain - j.Rate)
+	j.Idle++
+	if gain > 0 {
+		j.Idle, j.Ahead = 0, false
+	}
+	j.Owed += math.Exp(j.Odds) * float64(evaluations)
+	return true, nil
+}
+
+func (j *Jumps) Propose(v *part.View, rng *random.Generator) *part.Proposal {
+	best := &v.Totals.Best
+	if !(j.Owed > 0) || !best.Exists() {
+		return nil
+	}
+	// The short reach keeps a run that revisits a jump's point in its basin.
+	return &part.Proposal{Points: j.jumper.propose(best.X, best.Cost, j.size, rng), Reach: 0.1}
+}
+
+func (j *Jumps) Receive(v *part.View, points [][]float64, costs []float64) *part.Advice {
+	j.jumper.learn(points, costs)
+	better := j.book(v, len(points))
+	best, records := v.Totals.Best, v.Records
+	var advice part.Advice
+	// A run that leads follows the jumps. One that set out afresh stays apart, with
+	// more to beat.
+	switch {
+	case better && num.IsFinite(records.Rival):
+		advice.Rival = &best.Cost
+	case better && v.Queued == 0:
+		advice.Inject = slices.Clone(best.X)
+		return &advice
+	}
+	// Jumps cannot polish a point. Once they stop finding better basins, a run that
+	// has fallen behind makes way for one that revisits theirs.
+	stuck := j.Barren > 80*v.Space.Dimension() && j.Idle >= patience && v.Queued == 0
+	if stuck && j.Ahead && !best.Explored && records.IsClearlyBetter(best.Cost) {
+		advice.End, j.Ahead, j.Idle = stop.Stagnation, false, 0
+	}
+	return &advice
+}
+
+// patience is the number of rounds without a gain after which the samples count as idle.
+const patience = 15
+
+// book changes the odds after a round of jumps, and reports whether it found a better
+// point. A gain far below the gap between the costs of a generation is no success.
+func (j *Jumps) book(v *part.View, evaluations int) (better bool) {
+	gain := j.gain(evaluations, v.Totals.Best.Cost)
+	j.Barren += evaluations
+	switch {
+	case gain > j.Rate && gain*float64(evaluations) > 0.01*v.Records.LastGap:
+		j.Odds, j.Barren = j.Odds+0.35, 0
+	case j.Idle < patience:
+		j.Odds -= 0.5
+	case !j.Moving.isLoose():
+		j.Odds -= 0.02
+	case v.Restarts > 0: // neither succeeds, but a jump well might
+		j.Odds += 0.02 * (1.5 - j.Odds)
+	}
+	j.Odds = min(max(j.Odds, leastOdds), mostOdds)
+	j.Owed -= float64(evaluations)
+	j.Ahead = j.Ahead || gain > 0
+	return gain > 0
+}
+
+func (j *Jumps) IsSound(v *part.View) bool {
+	m, n := &j.Moving, len(v.Space.Free)
+	isUnsound := func(move Move) bool { return !num.AreBelow(kinds, move.Kind) || !num.AreBelow(n, move.K, move.L) }
+	return len(m.Base) == len(v.Space.X0) && len(m.Phase) == n && len(m.Partner) == n && m.Surveyed >= 0 &&
+		num.AreBelow(n, slices.Concat(m.Queue, m.Partner, []int{m.Candidates.From, m.Tested.From})...) &&
+		num.AreBelow(n+1, m.Candidates.To, m.Tested.To) && !slices.ContainsFunc(m.Moves, isUnsound)
+}

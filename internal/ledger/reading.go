@@ -1,0 +1,83 @@
+package ledger
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cmaes/cmaes/internal/fault"
+)
+
+// Constraints are where a search gets its constraint values.
+type Constraints struct {
+	Told                     bool // some come with the objective's value
+	Inequalities, Equalities func([]float64) []float64
+	Tolerance                float64 // of the equalities
+}
+
+// A Reading holds the values of all constraints at one point: those that the caller
+// told, the inequalities, and two for each equality, one for either side.
+type Reading struct {
+	Values []float64
+	Counts Counts // not known if the evaluation gave no values
+}
+
+// Counts says how many constraints there are of each kind.
+type Counts struct {
+	Known                          bool
+	Told, Inequalities, Equalities int
+}
+
+// Total returns the number of values in a reading.
+func (c *Counts) Total() int { return c.Told + c.Inequalities + 2*c.Equalities }
+
+// Read completes the reading at x, which it leaves alone. It is safe for concurrent
+// use if the caller's functions are.
+func (c *Constraints) Read(x []float64, value float64, told []float64) Reading {
+	if c.Told && len(told) == 0 && math.IsNaN(value) {
+		return Reading{}
+	}
+	r := Reading{Values: slices.Clone(told), Counts: Counts{Known: true, Told: len(told)}}
+	if c.Inequalities != nil {
+		r.Values = append(r.Values, c.Inequalities(slices.Clone(x))...)
+		r.Counts.Inequalities = len(r.Values) - len(told)
+	}
+	if c.Equalities != nil {
+		for _, h := range c.Equalities(slices.Clone(x)) {
+			r.Values = append(r.Values, h-c.Tolerance, -h-c.Tolerance)
+			r.Counts.Equalities++
+		}
+	}
+	return r
+}
+
+// Admit checks that the readings have as many values of each kind as all before them.
+// After an error nothing has changed.
+func (l *Ledger) Admit(readings ...Reading) error {
+	want := l.Counts
+	for _, r := range readings {
+		switch got := r.Counts; {
+		case !got.Known:
+		case !want.Known:
+			want = got
+		case got.Told != want.Told:
+			return miscount("were told", got.Told, want.Told)
+		case got.Inequalities != want.Inequalities:
+			return miscount("came from WithConstraints", got.Inequalities, want.Inequalities)
+		case got.Equalities != want.Equalities:
+			return miscount("came from WithEqualities", got.Equalities, want.Equalities)
+		}
+	}
+	l.Counts = want
+	return nil
+}
+
+func miscount(source string, got, want int) error {
+	return fault.Invalid("%d constraint values %s for one point, but %d for an earlier one", got, source, want)
+}
+
+// RecordReading books a reading, once admitted, for point i of the batch.
+func (l *Ledger) RecordReading(i int, r Reading) {
+	q := l.At(i)
+	q.Constraints = r.Values
+	q.Infeasible = !r.Counts.Known || slices.ContainsFunc(r.Values, func(g float64) bool { return !(g <= 0) })
+}

@@ -1,0 +1,218 @@
+// Package noise searches an objective that gives different values at one point. The
+// [Damper] keeps the run going, and the [Estimator] finds what its result is worth.
+//
+// The constants are empirical, from the problems of bench/noisy.
+package noise
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cmaes/cmaes/internal/cma"
+	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/random"
+	"github.com/cmaes/cmaes/internal/robust"
+	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/space"
+	"github.com/cmaes/cmaes/internal/stop"
+)
+
+// State is the state of both parts.
+type State struct {
+	Damping    Damping
+	Estimation Estimation
+}
+
+// New returns both parts, in their order.
+func New(state *State, s *settings.Settings) []part.Part {
+	return []part.Part{
+		Damper{Damping: &state.Damping, Settings: s},
+		Estimator{Estimation: &state.Estimation, Damping: &state.Damping, Settings: s},
+	}
+}
+
+// Damping is the state of a damper.
+type Damping struct {
+	Least     int       // the population that the run began with
+	Loudness  float64   // how far evaluations of the mean differ, over the population's spread
+	Success   float64   // the share of samples that beat the mean; a tie counts half
+	Ties      float64   // the share that equal it
+	Blindness float64   // Success over a longer time; a half if samples and mean do not differ
+	Reach     float64   // the relative deviation up to which σ is raised, lest it leave a shallow basin
+	Levels    []float64 // the median costs of the latest generations
+	Change    Change    // that is due in the population
+
+	Average []float64 // of the means, in search coordinates
+	Weight  float64
+}
+
+// A Change is one of the population's size.
+type Change int
+
+// The changes.
+const (
+	Stay Change = iota
+	Double
+	Halve
+)
+
+// A Damper keeps one run going under noise.
+//
+// Left alone, σ shrinks until the values differ by noise only. So the mean is
+// evaluated a few times beside each population, and σ is held where the samples are
+// clearly worse than the mean. The mean then jitters, and two things calm it: the
+// population doubles whenever the values stall (Hellwig and Beyer 2016, "Evolution
+// under Strong Noise"), and the answer is an average of the means.
+type Damper struct {
+	part.BaseSource
+	*Damping
+	Settings *settings.Settings
+}
+
+var _ part.Source = Damper{}
+
+// Noise disturbs the ranking from the first loudness on, and rules it from the second.
+const audible, deafening = 0.1, 0.5
+
+// From this share of ties on, the noise has few outcomes, as wins and losses do.
+const manyTies = 0.2
+
+// mostGrowth is the largest factor by which noise makes a population grow.
+const mostGrowth = 64
+
+// controls returns how often the mean is evaluated beside a population.
+func controls(lambda int) int { return max(2, lambda/25) }
+
+// age returns the evaluations of the present run.
+func age(v *part.View) int { return v.Totals.Evaluations - v.Began }
+
+func (Damper) Name() string { return "noise controls" }
+
+func (d Damper) Begin(v *part.View) *part.Advice {
+	*d.Damping = Damping{Least: v.Population.Lambda(), Reach: 1, Blindness: 0.5, Average: slices.Clone(v.Distribution.Mean)}
+	return nil
+}
+
+// Propose asks for no points, but changes the population if that is due.
+func (d Damper) Propose(v *part.View, _ *random.Generator) *part.Proposal {
+	s, lambda := d.Settings, v.Population.Lambda()
+	var advice part.Advice
+	switch {
+	case d.Change == Stay:
+		return nil
+	case d.Change == Halve:
+		advice.Population = max(lambda/2, d.Least)
+	case 2*lambda <= min(max(mostGrowth*s.Population(v.Space.Dimension()), d.Least), s.LargestPopulation()):
+		if 2*lambda < v.Totals.Remaining()/15 { // or too few generations would be left
+			advice.Population = 2 * lambda
+		}
+	case !v.Records.HasEnded() && (s.Restarts.Set || !s.IsLimited()):
+		advice.End = stop.Stagnation
+	}
+	d.Change, d.Levels = Stay, nil
+	return &part.Proposal{Advice: &advice}
+}
+
+func (Damper) Join(v *part.View) (given, extra [][]float64) {
+	return nil, slices.Repeat([][]float64{v.Space.Decoded(v.Distribution.Mean)}, controls(v.Population.Lambda()))
+}
+
+func (d Damper) Review(v *part.View) *part.Advice {
+	d.listen(v.Population.Costs, v.Population.ExtraCosts)
+	// Long steps find the optimum of a smoothed objective, which is another one if it is
+	// lopsided. So as the run grows, the steps shorten and the average lengthens.
+	youth := min(1, 5000*float64(v.Space.Dimension())/float64(age(v)+1))
+	d.follow(v, youth)
+
+	var advice part.Advice
+	// Where the outcomes are few, samples cannot be made so clearly worse.
+	apart, growth := 1-d.Ties, 1.0
+	excess := d.Success - (0.5 - 0.38*math.Cbrt(youth)*apart*apart)
+	if excess > 0 && d.Loudness > deafening*apart && v.Distribution.Widest < d.Reach {
+		growth = math.Exp(excess)
+	}
+	if growth > 1 || d.Loudness >= audible {
+		advice.Rescale, advice.Moves = growth, clearOfBounds(v, growth)
+	}
+	// The monitor takes noise for a dead end, also in a lull between rare outcomes.
+	deadEnd := v.Records.Reason == stop.Flat || v.Records.Reason == stop.Stagnation
+	advice.Reopen = deadEnd && d.Loudness >= audible/100 && v.Distribution.Generation < v.Limits.MaxGenerations
+	return &advice
+}
+
+// listen takes the costs of a population, and those of its mean.
+func (d *Damping) listen(costs, centre []float64) {
+	costs, centre = robust.Sorted(costs), robust.Finite(centre)
+	if len(costs) == 0 || len(centre) < 2 {
+		return
+	}
+	var success, ties, loudness float64
+	for i, c := range centre {
+		better, _ := slices.BinarySearch(costs, c)
+		notWorse, _ := slices.BinarySearch(costs, math.Nextafter(c, math.Inf(1)))
+		success += float64(better+notWorse) / 2 / float64(len(costs))
+		ties += float64(notWorse-better) / float64(len(costs))
+		if gap, spread := math.Abs(c-centre[(i+1)%len(centre)]), robust.Spread(costs); gap < spread {
+			loudness += gap / spread
+		} else if gap > 0 {
+			loudness++
+		}
+	}
+	d.Success += 0.3 * (success/float64(len(centre)) - d.Success)
+	d.Blindness += 0.04 * (success/float64(len(centre)) - d.Blindness)
+	d.Ties += 0.2 * (ties/float64(len(centre)) - d.Ties)
+	d.Loudness += 0.2 * (loudness/float64(len(centre)) - d.Loudness)
+}
+
+// follow watches the trend of the costs, which decides on the population, and on how
+// much the average of the means forgets.
+func (d *Damping) follow(v *part.View, youth float64) {
+	p, lambda := v.Population, v.Population.Lambda()
+	window := 24 + min(15*v.Space.Dimension()/lambda, 500)
+	if d.Ties > manyTies {
+		window = max(2, min(window, lambda/10)) // the medians show nothing, so do not wait for them
+	}
+	d.Levels = append(d.Levels[max(0, len(d.Levels)-window+1):], p.Costs[p.Order[lambda/2]])
+	descent, full := robust.Descent(d.Levels), len(d.Levels) == window
+
+	keep := 1 - 0.005*youth
+	switch {
+	case d.Loudness < audible:
+		keep = 0
+		if full && d.Ties < manyTies {
+			d.Change = Halve
+		}
+	case descent > 2.5 && len(d.Levels) >= window/2:
+		keep = 0.85 // the search is moving on
+	case descent < 1 && full:
+		d.Change = Double
+		if d.Blindness > 0.43 {
+			d.Reach = min(30*d.Reach, space.MaxDeviation) // the steps are too short to show anything
+		}
+	}
+	d.Weight = keep*d.Weight + float64(lambda)
+	share := float64(lambda) / d.Weight
+	kernel.Axpby(d.Average, share, v.Distribution.Mean, 1-share)
+}
+
+// clearOfBounds goes with a growth of σ, and slowly shortens the steps that reach across
+// a bound. There the samples are mirrored, and a wide distribution does best astride
+// the mirror, even if the optimum lies well inside. The mean is kept a little to one
+// side, where it can still feel the slope.
+func clearOfBounds(v *part.View, growth float64) []cma.Move {
+	const clearance, aside, shrinkage = 2, 0.5, 0.98 // the first two in deviations
+	moves := make([]cma.Move, v.Space.Box.Len())
+	for k := range moves {
+		low, high := v.Space.Box.Mirrors(k)
+		mean, std := v.Distribution.Mean[k], v.Distribution.Deviation(k)
+		room := min(mean-low, high-mean) / (clearance * std)
+		moves[k] = cma.Move{K: k, Mean: min(max(mean, low+aside*std), high-aside*std), Factor: min(1, max(room, shrinkage)/growth)}
+	}
+	return moves
+}
+
+func (d Damper) IsSound(v *part.View) bool {
+	return d.Least >= 2 && d.Least <= v.Population.Lambda() && num.HaveLength(v.Space.Dimension(), d.Average)
+}

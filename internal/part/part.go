@@ -1,0 +1,160 @@
+// Package part defines the seams between the loop of package cmaes and its methods.
+//
+// A part reads a [View], keeps its own plain state, and answers with [Advice]. The two
+// main seams are [Source], who wants points evaluated, and [Ranker], what turns values
+// into ranks. A [Guide] corrects the distribution, a [Successor] follows a run with
+// another, and a [Reporter] amends the result. A part may be several of these.
+package part
+
+import (
+	"cmp"
+
+	"github.com/cmaes/cmaes/internal/cma"
+	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/ledger"
+	"github.com/cmaes/cmaes/internal/random"
+	"github.com/cmaes/cmaes/internal/space"
+	"github.com/cmaes/cmaes/internal/stop"
+)
+
+// A Part is a method beside CMA-ES. Embed [Base] to leave out what it does not need.
+type Part interface {
+	// Begin is called when a run begins, but not when it is restored.
+	Begin(v *View) *Advice
+	// Review is called after each generation, once the monitor has judged it.
+	Review(v *View) *Advice
+	// IsSound reports whether a restored state fits the search, so that it can cause no panic.
+	IsSound(v *View) bool
+}
+
+// A Source wants points evaluated. Embed [BaseSource] to leave out what it does not need.
+type Source interface {
+	Part
+	// Name identifies the source's rounds in checkpoints, and so must never change.
+	Name() string
+	// Propose may ask for a round of its own, between generations.
+	Propose(v *View, rng *random.Generator) *Proposal
+	// Receive takes the costs of that round.
+	Receive(v *View, points [][]float64, costs []float64) *Advice
+	// Join may add points to a generation that has just been sampled: in place of its
+	// next samples, or beside them.
+	Join(v *View) (given, extra [][]float64)
+	// Holds reports whether the source has more to evaluate, though the run has ended.
+	Holds(v *View) bool
+}
+
+// A Proposal asks for a round of evaluations, unless it has no points.
+type Proposal struct {
+	Points  [][]float64
+	Reach   float64 // the relative deviation on which they were found; zero for the run's
+	Partial bool    // receive the values there are, if the budget ends first
+	Advice  *Advice
+}
+
+// ReachOr returns the reach, or that of the run if there is none.
+func (p *Proposal) ReachOr(run float64) float64 { return cmp.Or(p.Reach, run) }
+
+// A Ranker is one stage on the way from samples to ranks. The stages run in the order
+// of the list, in each round of a generation.
+type Ranker interface {
+	Part
+	// Select narrows the rows that lack a value to those to evaluate now, at least one.
+	Select(v *View, rows []int) []int
+	// Score follows their evaluation. It may rewrite costs, which has an entry for each
+	// row, and reports whether they now rank the whole population. If not, the later
+	// stages wait, and another round follows.
+	Score(v *View, costs []float64) (complete bool, advice *Advice)
+}
+
+// A Guide corrects the distribution and its samples.
+type Guide interface {
+	Part
+	// Adjust may move samples that have just been drawn.
+	Adjust(v *View, samples *cma.Samples)
+	// Steer follows the update, before the monitor sees it. Its moves must keep the
+	// deviations within their limits.
+	Steer(v *View) []cma.Move
+}
+
+// A Successor follows a run that has ended with another. The first that wants to does.
+type Successor interface {
+	Part
+	// Follows reports whether it wants to, and changes nothing.
+	Follows(v *View) bool
+	// Next returns the start of that run.
+	Next(v *View, rng *random.Generator) Start
+}
+
+// A Start is where a run begins, in search coordinates.
+type Start struct {
+	stop.Start
+	Lambda  int
+	Restart bool // it counts in Result.Restarts
+
+	// The samples begin with the deviations Sigma·unit∘D, and the correlations Rootᵀ·Root.
+	Sigma float64
+	D     []float64      // nil for ones
+	Root  *kernel.Matrix // nil for the identity
+}
+
+// A Reporter knows better than the best evaluation what the result is.
+type Reporter interface {
+	Part
+	Report(v *View, a Answer) Answer
+}
+
+// An Answer is the result of a search, in costs. Its slices are only lent.
+type Answer struct {
+	X       []float64
+	Cost    float64 // +Inf for none
+	StdErr  float64
+	Assured float64 // a cost that is reached beyond doubt, or NaN
+}
+
+// A View is what a part may read of a search. A part writes none of it.
+type View struct {
+	Space        *space.Space
+	Distribution *cma.Distribution
+	Population   *cma.Population
+	Records      *stop.Records
+	Limits       *stop.Limits
+	Totals       *ledger.Totals
+	*Course
+
+	Queued int  // in Receive: the injected points that wait for a generation
+	IsLast bool // in Propose: the run has ended, and no other will follow
+}
+
+// A Course says how far a search has come.
+type Course struct {
+	Generations, Restarts int
+	Began, FirstID        int // the evaluations and the requests made before the present run
+}
+
+// Advice is what a part wants changed, in the order of the fields. Nil is none.
+type Advice struct {
+	Archive    int        // the number of evaluated points to keep, at least
+	Population int        // a new λ for the run, between generations
+	Rescale    float64    // a factor for σ
+	Moves      []cma.Move // of single coordinates
+	Inject     []float64  // a point for the next generation
+	Shift      *stop.Shift
+	Rival      *float64 // a new cost for the run to beat
+	Reopen     bool
+	End        stop.Reason
+}
+
+// Base is a part that does nothing.
+type Base struct{}
+
+func (Base) Begin(*View) *Advice  { return nil }
+func (Base) Review(*View) *Advice { return nil }
+func (Base) IsSound(*View) bool   { return true }
+
+// BaseSource is a source that wants nothing.
+type BaseSource struct{ Base }
+
+func (BaseSource) Propose(*View, *random.Generator) *Proposal    { return nil }
+func (BaseSource) Receive(*View, [][]float64, []float64) *Advice { return nil }
+func (BaseSource) Join(*View) (given, extra [][]float64)         { return nil, nil }
+func (BaseSource) Holds(*View) bool                              { return false }

@@ -1,0 +1,76 @@
+// Package progress prints a table of a search, for people.
+package progress
+
+import (
+	"fmt"
+	"io"
+	"time"
+)
+
+// A Table prints at most a row a second.
+type Table struct {
+	w           io.Writer
+	columns     Columns
+	began, last time.Time
+	before      int // the evaluations made before began
+	shown       int // the evaluations in the latest row; zero before the header
+}
+
+// Columns says which of the optional columns a table has.
+type Columns struct {
+	Restarts bool
+	Budget   int // zero for none
+}
+
+// A Row is the state of a search.
+type Row struct {
+	Evaluations, Restarts   int
+	Value, Sigma, AxisRatio float64
+}
+
+// New returns a table for a search that has made so many evaluations.
+func New(w io.Writer, columns Columns, evaluations int) *Table {
+	return &Table{w: w, columns: columns, began: time.Now(), before: evaluations}
+}
+
+// Say prints a line. It ignores errors: a closed terminal is no reason to lose a search.
+func (t *Table) Say(format string, args ...any) { _, _ = fmt.Fprintf(t.w, format+"\n", args...) }
+
+// IsDue reports whether it is time for a row.
+func (t *Table) IsDue() bool { return t.shown == 0 || time.Since(t.last) >= time.Second }
+
+// PrintIfNew prints a row, unless the last was of as many evaluations.
+func (t *Table) PrintIfNew(r Row) {
+	if t.shown != r.Evaluations {
+		t.Print(r)
+	}
+}
+
+// Print prints a row, and before the first the header.
+func (t *Table) Print(r Row) {
+	header := fmt.Sprintf("%11s %15s %9s %10s", "evaluations", "best value", "sigma", "axis ratio")
+	line := fmt.Sprintf("%11d %15.8g %9.2e %10.3g", r.Evaluations, r.Value, r.Sigma, r.AxisRatio)
+	if t.columns.Restarts {
+		header += fmt.Sprintf(" %8s", "restarts")
+		line += fmt.Sprintf(" %8d", r.Restarts)
+	}
+	if budget := t.columns.Budget; budget > 0 {
+		header += fmt.Sprintf(" %5s %10s", "done", "time left")
+		line += fmt.Sprintf(" %4.0f%% %10s", 100*float64(r.Evaluations)/float64(budget), t.timeLeft(r.Evaluations))
+	}
+	if t.shown == 0 {
+		t.Say("%s", header)
+	}
+	t.Say("%s", line)
+	t.last, t.shown = time.Now(), r.Evaluations
+}
+
+// timeLeft extrapolates this process's pace to the end of the budget.
+func (t *Table) timeLeft(evaluations int) string {
+	const year = 365 * 24 * time.Hour
+	left := float64(time.Since(t.began)) * float64(max(0, t.columns.Budget-evaluations)) / float64(evaluations-t.before)
+	if !(left < float64(year)) {
+		return "-"
+	}
+	return time.Duration(left).Round(time.Second).String()
+}

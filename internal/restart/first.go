@@ -1,0 +1,101 @@
+// Package restart says where runs begin: the first, one that goes back to the best
+// point, and those of IPOP and BIPOP.
+package restart
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cmaes/cmaes/internal/fault"
+	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/space"
+	"github.com/cmaes/cmaes/internal/stop"
+)
+
+// Plain returns a start at x0, with the caller's steps and population.
+func Plain(s *settings.Settings, sp *space.Space) part.Start {
+	return part.Start{Start: stop.Start{Origin: sp.Encoded(s.X0), Rival: math.Inf(1)}, Sigma: 1, Lambda: s.Population(sp.Dimension())}
+}
+
+// First returns the start of the first run, which may be a warm one.
+func First(s *settings.Settings, sp *space.Space) (from part.Start, err error) {
+	from = Plain(s, sp)
+	var covariance entries
+	switch {
+	case sp.IsPoint() || s.Covariance == nil && s.WarmPoints == nil:
+		return from, nil
+	case s.Covariance != nil:
+		covariance = func(k, l int) float64 { return s.Covariance[sp.Free[k]][sp.Free[l]] }
+	default:
+		from.Origin, covariance = warm(s, sp)
+	}
+	from.D, err = deviations(covariance, sp)
+	if err == nil && s.ModelFor(sp.Dimension()) == settings.Full {
+		from.Root, err = correlationRoot(covariance, from.D)
+	}
+	return from, err
+}
+
+// entries gives the entries of a covariance matrix, in units.
+type entries func(k, l int) float64
+
+// warm fits a mean and a covariance to the best tenth of the points of a related task
+// (Nomura et al. 2021, "Warm Starting CMA-ES for Hyperparameter Optimization").
+func warm(s *settings.Settings, sp *space.Space) ([]float64, entries) {
+	costs, usable := make([]float64, len(s.WarmValues)), 0
+	for i, value := range s.WarmValues {
+		costs[i] = num.Cost(s.Sign(), value)
+		usable += num.Count(!math.IsInf(costs[i], 1))
+	}
+	mean, best := make([]float64, sp.Dimension()), make([][]float64, max(1, usable/10))
+	for rank, i := range num.Ranked(costs)[:len(best)] {
+		best[rank] = sp.Encoded(s.WarmPoints[i])
+		floats.AddScaled(mean, 1/float64(len(best)), best[rank])
+	}
+	for _, g := range best {
+		floats.Sub(g, mean)
+		floats.Div(g, sp.Unit)
+	}
+	return mean, func(k, l int) (c float64) {
+		for _, g := range best {
+			c += g[k] * g[l] / float64(len(best))
+		}
+		if k == l {
+			// The paper adds 0.1² in a unit cube, where one would start with a
+			// deviation of 0.3.
+			c = c*(1+1e-9) + 1.0/9
+		}
+		return c
+	}
+}
+
+func deviations(covariance entries, sp *space.Space) ([]float64, error) {
+	d := make([]float64, sp.Dimension())
+	for k := range d {
+		d[k] = math.Sqrt(covariance(k, k))
+		if !(d[k] >= 1e-20 && d[k] <= 1e20) {
+			return nil, fault.Invalid("the starting covariance gives variable %d %v times its deviation, outside [1e-20, 1e20]", sp.Free[k], d[k])
+		}
+	}
+	return d, nil
+}
+
+// correlationRoot returns the Cholesky factor of the correlations.
+func correlationRoot(covariance entries, d []float64) (*kernel.Matrix, error) {
+	n := len(d)
+	correlation, root := kernel.NewMatrix(n, n), kernel.NewMatrix(n, n)
+	for k := range n {
+		for l := k; l < n; l++ {
+			correlation.Row(k)[l] = covariance(k, l) / (d[k] * d[l])
+		}
+	}
+	ok := kernel.Cholesky(&root, &correlation)
+	if !ok {
+		return nil, fault.Invalid("the starting covariance is not positive definite")
+	}
+	return &root, nil
+}

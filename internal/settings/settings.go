@@ -1,0 +1,157 @@
+// Package settings holds what the caller's options say, as far as that is data: it is
+// checked once, never changed, and saved in checkpoints.
+package settings
+
+import (
+	"bytes"
+	"encoding/gob"
+	"math"
+	"reflect"
+	"time"
+
+	"github.com/cmaes/cmaes/internal/fault"
+	"github.com/cmaes/cmaes/internal/space"
+)
+
+// Optional is a number that may have been left out. A slice that was is nil.
+type Optional[T ~int | ~int64 | ~float64] struct {
+	Value T
+	Set   bool
+}
+
+// Some returns a value that is set.
+func Some[T ~int | ~int64 | ~float64](value T) Optional[T] { return Optional[T]{value, true} }
+
+// Or returns the value, or fallback if it is not set.
+func (o Optional[T]) Or(fallback T) T {
+	if o.Set {
+		return o.Value
+	}
+	return fallback
+}
+
+// A Model is a form of the covariance matrix.
+type Model int
+
+// The models, numbered as in package cmaes.
+const (
+	Full Model = iota + 1
+	Diagonal
+	LowRank
+	LimitedMemory
+)
+
+// A Rule says how a search restarts.
+type Rule int
+
+// The rules, numbered as in package cmaes.
+const (
+	IPOP Rule = iota + 1
+	BIPOP
+)
+
+// Settings are the options of a search. The fields with a name make it the search that
+// it is; the others may change when it is resumed.
+type Settings struct {
+	Key string `name:"its key"`
+	space.Variables
+	Maximize  bool              `name:"maximizing or minimizing"`
+	Target    Optional[float64] `name:"the target"`
+	TolValue  float64           `name:"the value tolerance"`
+	TolStep   float64           `name:"the step tolerance"`
+	OwnSource bool              `name:"the use of WithSource"`
+
+	Restarts      Optional[Rule] `name:"the restart rule"`
+	RestartPoints [][]float64    `name:"the restart points"`
+	InitialPoints [][]float64    `name:"the initial points"`
+	Covariance    [][]float64    `name:"the initial covariance"`
+	WarmPoints    [][]float64    `name:"the warm start's points"`
+	WarmValues    []float64      `name:"the warm start's values"`
+
+	Inequalities    bool    `name:"the use of WithConstraints"`
+	Equalities      bool    `name:"the use of WithEqualities"`
+	Tolerance       float64 `name:"the tolerance of the equalities"`
+	ToldConstraints bool    `name:"the use of WithToldConstraints"`
+	Noise           bool    `name:"the use of WithNoise"`
+	Surrogate       bool    `name:"the use of WithSurrogate"`
+	LongJumps       bool    `name:"the use of WithLongJumps"`
+	Tuning
+
+	Budget    Optional[int]
+	TimeLimit Optional[time.Duration]
+	Workers   int
+}
+
+// Tuning overrides the parameters that would be derived from n.
+type Tuning struct {
+	Classic bool              `name:"the use of WithClassic"`
+	Model   Optional[Model]   `name:"the covariance model"`
+	Lambda  Optional[int]     `name:"the population"`
+	Mu      Optional[int]     `name:"the parents"`
+	Weights []float64         `name:"the weights"`
+	C1      Optional[float64] `name:"c1"`
+	CMu     Optional[float64] `name:"cMu"`
+	CC      Optional[float64] `name:"cc"`
+	CSigma  Optional[float64] `name:"cSigma"`
+	DSigma  Optional[float64] `name:"the damping"`
+}
+
+// Default returns the settings of a search without options.
+func Default(x0 []float64, sigma0 float64) Settings {
+	return Settings{Variables: space.Variables{X0: x0, Sigma0: sigma0}, TolValue: 1e-12, TolStep: 1e-11, Workers: 1}
+}
+
+// Sign is the factor that turns the caller's values into costs, which are minimized.
+func (s *Settings) Sign() float64 {
+	if s.Maximize {
+		return -1
+	}
+	return 1
+}
+
+// IsConstrained reports whether evaluations come with constraint values.
+func (s *Settings) IsConstrained() bool { return s.Inequalities || s.Equalities || s.ToldConstraints }
+
+// IsLimited reports whether a budget or a time limit will end the search.
+func (s *Settings) IsLimited() bool { return s.Budget.Set || s.TimeLimit.Set }
+
+// DefaultPopulation returns the usual λ for n variables (Hansen 2016, table 1).
+func DefaultPopulation(n int) int { return 4 + int(3*math.Log(float64(n))) }
+
+// Population returns the first run's λ for n free variables.
+func (t *Tuning) Population(n int) int { return t.Lambda.Or(DefaultPopulation(n)) }
+
+// LargestPopulation returns the limit of λ, for runs that enlarge it.
+func (s *Settings) LargestPopulation() int {
+	return min(MaxPopulation, MaxPopulationEntries/len(s.X0))
+}
+
+// defaultFullVariables is the largest n at which Full is the default.
+const defaultFullVariables = 1000
+
+// ModelFor returns the model for n free variables.
+func (s *Settings) ModelFor(n int) Model {
+	if n <= defaultFullVariables || s.Classic || s.Covariance != nil {
+		return s.Model.Or(Full)
+	}
+	return s.Model.Or(LowRank)
+}
+
+// Match checks that s describes the search that was saved.
+func (s *Settings) Match(saved *Settings) error {
+	if len(s.X0) != len(saved.X0) {
+		return fault.New(fault.ErrMismatch, "it has %d variables, not %d", len(saved.X0), len(s.X0))
+	}
+	// Encodings are compared, for in them NaN equals NaN, and an empty slice a nil one.
+	encoded := func(of *Settings, field reflect.StructField) []byte {
+		var b bytes.Buffer
+		_ = gob.NewEncoder(&b).EncodeValue(reflect.ValueOf(of).Elem().FieldByIndex(field.Index)) // plain data cannot fail
+		return b.Bytes()
+	}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Settings]()) {
+		if name := field.Tag.Get("name"); name != "" && !bytes.Equal(encoded(s, field), encoded(saved, field)) {
+			return fault.New(fault.ErrMismatch, "it differs in %s", name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,170 @@
+// Package space translates between the caller's variables and search coordinates.
+// Search coordinates have the caller's units, but no bounds, no grids and no fixed
+// variables. In names, x and j belong to the former, and g and k to the latter.
+//
+// Checkpoints hold search coordinates, so a change of this map needs a migration.
+package space
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mathext"
+
+	"github.com/cmaes/cmaes/internal/num"
+)
+
+// Deviations, relative to the initial ones, stay between these however long a
+// finished run is driven.
+const (
+	MinDeviation = 1e-100
+	MaxDeviation = 1e50
+)
+
+// A Space is the map for one problem. It never changes. If every variable is fixed
+// there is one idle coordinate.
+type Space struct {
+	Variables *Variables
+	X0        []float64 // on the grid
+	Free      []int     // the variable behind each search coordinate
+	Box       Box
+	Discrete  []Discrete
+	Unit      []float64 // initial deviations
+
+	// The least and the largest useful deviation of each coordinate, in units.
+	Floor, Ceiling []float64
+}
+
+// A Discrete is a search coordinate with a grid.
+type Discrete struct {
+	K int
+	Grid
+}
+
+// New returns the space of variables that have passed their Check.
+func New(v *Variables) *Space {
+	s := &Space{Variables: v, X0: slices.Clone(v.X0)}
+	grids := v.grids()
+	for j := range v.X0 {
+		var g *Grid
+		if grids != nil && grids[j] != nil {
+			g = grids[j]
+			s.X0[j] = g.Nearest(v.X0[j])
+		}
+		if lower, upper := v.Bounds(j); lower < upper && (g == nil || g.First < g.Last) {
+			s.add(j, g)
+		}
+	}
+	if s.IsPoint() {
+		s.Unit, s.Ceiling = num.Ones(1), num.Ones(1)
+	}
+	s.setFloors()
+	return s
+}
+
+// add gives variable j a search coordinate.
+func (s *Space) add(j int, g *Grid) {
+	v := s.Variables
+	lower, upper := v.Bounds(j)
+	// A wider distribution would overlap its mirror images and see only noise. The
+	// third is pycma's.
+	widest := max((upper-lower)/3, math.SmallestNonzeroFloat64)
+	unit := min(v.deviation(j), widest)
+	bend := unit
+	if g != nil {
+		// The outer values get cells as wide as the others, and rounding needs
+		// no bend.
+		lower, upper = g.value(g.First)-g.Spacing()/2, g.value(g.Last)+g.Spacing()/2
+		widest = (upper - lower) / 3
+		unit = min(max(v.deviation(j), g.Spacing()/2), widest)
+		bend = 0
+		s.Discrete = append(s.Discrete, Discrete{len(s.Free), *g})
+	}
+	s.Free = append(s.Free, j)
+	s.Unit = append(s.Unit, unit)
+	s.Ceiling = append(s.Ceiling, min(widest/unit, MaxDeviation))
+	if v.Lower != nil {
+		s.Box.add(lower, upper, bend)
+	}
+}
+
+// MutationRate is the chance that a discrete coordinate whose deviation is at its
+// floor leaves its cell. The factor is empirical, from the mixed problems in the tests.
+func (s *Space) MutationRate() float64 { return 0.3 / float64(s.Dimension()) }
+
+func (s *Space) setFloors() {
+	s.Floor = slices.Repeat([]float64{MinDeviation}, s.Dimension())
+	cells := 0.5 / mathext.NormalQuantile(1-s.MutationRate()/2)
+	for _, d := range s.Discrete {
+		s.Floor[d.K] = max(cells*d.Spacing()/s.Unit[d.K], MinDeviation)
+	}
+}
+
+// Dimension returns the number of search coordinates.
+func (s *Space) Dimension() int { return len(s.Unit) }
+
+// IsPoint reports whether every variable is fixed.
+func (s *Space) IsPoint() bool { return len(s.Free) == 0 }
+
+// IsAllDiscrete reports whether no coordinate is continuous.
+func (s *Space) IsAllDiscrete() bool { return len(s.Discrete) == s.Dimension() }
+
+// HasRange reports whether coordinate k has two bounds that a search could span.
+func (s *Space) HasRange(k int) bool { return s.Ceiling[k] < MaxDeviation }
+
+// Decode turns the search coordinates at the front of x into the caller's
+// variables, in place.
+func (s *Space) Decode(x []float64) {
+	s.Box.Bend(x)
+	for i := range s.Discrete {
+		// The usual case of Nearest, which is too large to be inlined.
+		d := &s.Discrete[i]
+		if k := num.RoundSmall(d.Index(x[d.K])); k > d.First && k < d.Last && math.Abs(k) < num.SmallRange {
+			x[d.K] = d.exact(k)
+		} else {
+			x[d.K] = d.Nearest(x[d.K])
+		}
+	}
+	if len(s.Free) == len(x) {
+		return
+	}
+	for j, k := len(x)-1, len(s.Free)-1; j >= 0; j-- {
+		if k >= 0 && s.Free[k] == j {
+			x[j] = x[k]
+			k--
+		} else {
+			x[j] = s.X0[j]
+		}
+	}
+}
+
+// Decoded returns the caller's point for the search coordinates g.
+func (s *Space) Decoded(g []float64) []float64 {
+	x := make([]float64, len(s.X0))
+	copy(x, g)
+	s.Decode(x)
+	return x
+}
+
+// Encoded returns search coordinates for the caller's point x, or for the point
+// in the box that is closest to it.
+func (s *Space) Encoded(x []float64) []float64 {
+	g := make([]float64, s.Dimension())
+	for k, j := range s.Free {
+		g[k] = x[j]
+	}
+	s.Box.Unbend(g)
+	return g
+}
+
+// Snapped returns a copy of x, moved to the nearest grid point.
+func (s *Space) Snapped(x []float64) []float64 {
+	y := slices.Clone(s.X0)
+	for _, j := range s.Free {
+		y[j] = x[j]
+	}
+	for _, d := range s.Discrete {
+		y[s.Free[d.K]] = d.Nearest(y[s.Free[d.K]])
+	}
+	return y
+}

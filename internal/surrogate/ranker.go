@@ -1,0 +1,186 @@
+package surrogate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cmaes/cmaes/internal/cma"
+	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
+)
+
+// State is the state of a ranker, which belongs to one run.
+type State struct {
+	Smoothness
+	Agreement float64   // between model and values, at the end of the latest round
+	Modelled  bool      // Predicted comes from the latest fit
+	Predicted []float64 // by row
+}
+
+// A Ranker evaluates the samples that the model likes best, in growing rounds, until the
+// model agrees with the newest values; then the model ranks the rest (Hansen 2019). As a
+// source, it adds the model's optimum to each generation.
+type Ranker struct {
+	part.BaseSource
+	*State
+	model Model
+}
+
+var (
+	_ part.Source = new(Ranker)
+	_ part.Ranker = new(Ranker)
+)
+
+// New returns a ranker for n coordinates.
+func New(state *State, n int) *Ranker {
+	return &Ranker{State: state, model: Model{Smoothness: &state.Smoothness, n: n}}
+}
+
+// capacity returns how many points a model uses: twice the coefficients of a quadratic,
+// within limits that keep a fit to milliseconds and megabytes.
+func capacity(v *part.View) int {
+	n := float64(v.Space.Dimension())
+	return int(min(max((n+1)*(n+2), float64(v.Population.Lambda()), 20), 500, max(8, 4e6/n)))
+}
+
+func (*Ranker) Name() string { return "surrogate" }
+
+func (r *Ranker) Begin(v *part.View) *part.Advice {
+	*r.State = State{Smoothness: Smoothness{Roughness: 1e-8}, Predicted: make([]float64, v.Population.Lambda())}
+	return &part.Advice{Archive: capacity(v)}
+}
+
+// fit fits the model to the run's latest samples.
+func (r *Ranker) fit(v *part.View) {
+	m, entries := &r.model, v.Totals.Archive.Since(v.FirstID)
+	m.points, m.costs = m.points[:0], m.costs[:0]
+	for _, e := range entries[max(0, len(entries)-capacity(v)):] {
+		m.points, m.costs = append(m.points, e.G), append(m.costs, e.Cost)
+	}
+	r.Modelled = m.Fit(r.frame(v.Distribution))
+}
+
+// promising is the agreement from which the model's optimum is tried.
+const promising = 0.3
+
+func (r *Ranker) Join(v *part.View) (given, extra [][]float64) {
+	clear(r.Predicted)
+	r.fit(v)
+	p := v.Population
+	if !r.Modelled || r.Agreement <= promising && v.Distribution.Generation != 1 || len(p.Given) >= p.Lambda()/2 {
+		return nil, nil
+	}
+	if g := r.model.Optimum(1.5 * math.Sqrt(float64(r.model.n))); g != nil {
+		given = [][]float64{v.Space.Decoded(g)}
+	}
+	return given, nil
+}
+
+// predict renews the predictions, unless one of them is not finite.
+func (r *Ranker) predict(v *part.View) {
+	points, x := make([][]float64, v.Population.Lambda()), make([]float64, len(v.Space.X0))
+	for row := range points {
+		v.Population.Point(x, row, v.Space)
+		points[row] = v.Space.Encoded(x)
+	}
+	predicted := r.model.Predict(points)
+	r.Modelled = num.AllFinite(predicted)
+	if r.Modelled {
+		r.Predicted = predicted
+	}
+}
+
+// Select takes the given points and the most promising samples: half as many as have
+// been evaluated, or all if there is no model.
+func (r *Ranker) Select(v *part.View, rows []int) []int {
+	lambda := v.Population.Lambda()
+	done, wanted := lambda-len(rows), lambda
+	if done == 0 && r.Modelled && r.model.alpha != nil {
+		r.predict(v)
+	}
+	if r.Modelled {
+		wanted = max(1+lambda/50, (done+1)/2)
+	}
+	given, _ := slices.BinarySearch(rows, len(v.Population.Given))
+	slices.SortStableFunc(rows[given:], func(a, b int) int { return cmp.Compare(r.Predicted[a], r.Predicted[b]) })
+	return rows[:min(max(given, wanted), len(rows))]
+}
+
+func (r *Ranker) Score(v *part.View, costs []float64) (bool, *part.Advice) {
+	lambda := v.Population.Lambda()
+	done, lowest, failed := tally(v.Population.Outcomes)
+	r.fit(v)
+	r.Agreement = 0
+	if r.Modelled {
+		r.model.Refine()
+		r.Agreement = r.model.Agreement(max(20, min(6*done/5, 3*lambda/4)))
+	}
+	// The model cannot tell where the objective fails. And a search
+	// on a grid ends once every neighbour has had time to be tried in earnest.
+	stuck := v.Space.IsAllDiscrete() && v.Distribution.Generation-v.Records.LastBest >= 2
+	r.Modelled = r.Modelled && !failed && !stuck
+	if done == lambda || !r.Modelled {
+		return done == lambda, nil
+	}
+	r.predict(v)
+	if !r.Modelled || !r.isTrusted(v, lowest) {
+		return false, nil
+	}
+	// The monitor must never see a cost below the true ones.
+	least := slices.Min(r.Predicted)
+	for row, cost := range r.Predicted {
+		costs[row] = lowest + (cost - least)
+	}
+	return true, nil
+}
+
+// tally returns how many samples have been evaluated, their lowest cost, and whether
+// any has failed.
+func tally(outcomes []cma.Outcome) (done int, lowest float64, failed bool) {
+	lowest = math.Inf(1)
+	for _, o := range outcomes {
+		if o.Evaluated {
+			done, lowest, failed = done+1, min(lowest, o.Cost), failed || !num.IsFinite(o.Cost)
+		}
+	}
+	return done, lowest, failed
+}
+
+// isTrusted reports whether the model may rank the population. Less agreement will do
+// when it has just led to a new best. A later run asks for more: it is there to pass
+// over local optima, and a model that is only roughly right leads it into them.
+func (r *Ranker) isTrusted(v *part.View, lowest float64) bool {
+	usual, afterRecord := 0.8, 0.7
+	if num.IsFinite(v.Records.Rival) {
+		usual, afterRecord = 0.9, 0.85
+	}
+	return r.Agreement >= usual || r.Agreement >= afterRecord && lowest < v.Records.Best
+}
+
+// frame returns the coordinates in which the distribution is a unit sphere. It
+// leaves out the correlations where they would cost too much, and keeps to the
+// initial scales while what has been learned is mostly chance.
+func (r *Ranker) frame(d *cma.Distribution) Frame {
+	const correlatedUpTo = 100
+	f, n := Frame{Center: slices.Clone(d.Mean), Scale: slices.Clone(d.Step)}, len(d.Mean)
+	switch {
+	case r.model.IsYoung() && d.Generation <= 2*n:
+		floats.ScaleTo(f.Scale, d.Sigma, d.Unit)
+	case n > correlatedUpTo:
+		floats.Mul(f.Scale, d.Shape.Widths())
+	default:
+		eye, whiten, color := kernel.NewMatrix(n, n), kernel.NewMatrix(n, n), d.Root()
+		eye.SetIdentity()
+		for k := range n {
+			d.Shape.Whiten(whiten.Row(k), eye.Row(k))
+		}
+		f.Whiten, f.Color = &whiten, &color
+	}
+	return f
+}
+
+func (r *Ranker) IsSound(v *part.View) bool { return len(r.Predicted) == v.Population.Lambda() }
