@@ -102,13 +102,12 @@ func (o *optimizer) sampleGeneration() {
 // requestSamples makes a round of the extra points, and of the samples that the rankers
 // select among those without a value.
 func (o *optimizer) requestSamples(extra [][]float64) {
-	rows := o.rows[:0]
-	for row := range o.strategy.Outcomes {
-		if !o.strategy.Outcomes[row].Evaluated {
+	rows, outcomes := o.rows[:0], o.strategy.Outcomes
+	for row := range outcomes {
+		if !outcomes[row].Evaluated {
 			rows = append(rows, row)
 		}
 	}
-	o.rows = rows
 	for _, ranker := range o.rankers {
 		rows = ranker.Select(&o.view, rows)
 	}

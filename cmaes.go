@@ -175,6 +175,7 @@ func (o *optimizer) launch(from part.Start, model settings.Model) {
 func (o *optimizer) install(s *strategy, records stop.Records) {
 	o.strategy, o.monitor = s, stop.NewMonitor(records, s.lambda, o.space, &o.config.Settings)
 	o.view.Distribution, o.view.Population = &s.Distribution, &s.Population
+	o.rows = make([]int, 0, s.lambda)
 }
 
 // follow carries out a part's advice.

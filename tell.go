@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cmaes/cmaes/internal/cma"
 	"github.com/cmaes/cmaes/internal/fault"
 	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/num"
@@ -169,13 +168,17 @@ func (o *optimizer) ownsRound(s part.Source) bool { return s.Name() == o.ledger.
 func (o *optimizer) score() (complete bool) {
 	p, requests := &o.strategy.Population, o.ledger.Round.Requests
 	p.RoundSize = len(requests)
+	constrained := o.config.IsConstrained()
 	if requests[0].Row == ledger.Outside {
 		_, p.ExtraCosts = o.ledger.OutsidePoints()
 	}
 	for i := range requests {
 		if q := &requests[i]; q.Row != ledger.Outside {
-			p.Costs[q.Row] = o.ledger.Cost(q)
-			p.Outcomes[q.Row] = cma.Outcome{Evaluated: true, Infeasible: q.Infeasible, Cost: p.Costs[q.Row], Constraints: q.Constraints}
+			out, cost := &p.Outcomes[q.Row], o.ledger.Cost(q)
+			out.Evaluated, out.Cost, p.Costs[q.Row] = true, cost, cost
+			if constrained {
+				out.Infeasible, out.Constraints = q.Infeasible, q.Constraints
+			}
 		}
 	}
 	for _, ranker := range o.rankers {
@@ -218,7 +221,7 @@ func (o *optimizer) adoptGiven() (destination []float64) {
 			o.monitor.Reopen(s.Generation)
 		}
 	}
-	s.Given = nil
+	s.Given = s.Given[:0]
 	return destination
 }
 

@@ -51,15 +51,19 @@ func (p *Population) Point(x []float64, row int, sp *space.Space) {
 		copy(x, p.Given[row])
 		return
 	}
-	p.Sample(x[:len(p.Centre)], row)
-	sp.Decode(x)
+	kernel.Affine(x[:len(p.Centre)], p.Centre, p.Scale, p.Y.Row(row))
+	if !sp.IsIdentity() {
+		sp.Decode(x)
+	}
 }
 
 // Reset readies the population for samples that have been drawn from a distribution.
 func (p *Population) Reset(from *Parameters) {
 	copy(p.Centre, from.Mean)
 	copy(p.Scale, from.Step)
-	p.Given, p.Extra, p.ExtraCosts = nil, nil, nil
+	p.Given = p.Given[:0]
+	p.Extra = p.Extra[:0]
+	p.ExtraCosts = p.ExtraCosts[:0]
 	for row := range p.Outcomes {
 		p.Outcomes[row].Evaluated = false
 	}

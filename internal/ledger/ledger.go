@@ -78,7 +78,8 @@ func New(state *State, sp *space.Space, sign float64, budget int, sample func(x 
 // Begin replaces a complete round by an empty one.
 func (l *Ledger) Begin(source string, reach float64, partial bool) {
 	r := &l.Round
-	r.Requests, r.Source, r.Reach, r.Partial = r.Requests[:0], source, reach, partial
+	r.Requests = r.Requests[:0]
+	r.Source, r.Reach, r.Partial = source, reach, partial
 }
 
 // RequestPoints adds points that are not samples to the round. They must come first.
@@ -93,10 +94,18 @@ func (l *Ledger) RequestPoints(points [][]float64) {
 // RequestRows adds samples to the round.
 func (l *Ledger) RequestRows(rows []int) {
 	first := len(l.Round.Requests)
-	l.Round.Requests = append(l.Round.Requests, make([]Request, len(rows))...)
-	added := l.Round.Requests[first:]
+	if first+len(rows) > cap(l.Round.Requests) {
+		l.Round.Requests = slices.Grow(l.Round.Requests, len(rows))
+	}
+	l.Round.Requests = l.Round.Requests[:first+len(rows)]
+	added, id := l.Round.Requests[first:], l.NextID
 	for i, row := range rows {
-		added[i].ID, added[i].Row = l.NextID+i, row
+		// Field by field, since clearing the pointers in bulk would slow a small generation.
+		q := &added[i]
+		q.ID, q.Row, q.Told, q.Infeasible, q.Value = id+i, row, false, false, 0
+		if q.X != nil || q.Constraints != nil {
+			q.X, q.Constraints = nil, nil
+		}
 	}
 	l.NextID += len(rows)
 	l.missing += len(rows)
@@ -155,7 +164,8 @@ func (l *Ledger) CloseBatch() {
 	if l.Counts.Known && !l.Best.Exists() {
 		l.approach(&l.Nearest)
 	}
-	l.Round.Batch, l.waiting = l.Round.Batch[:0], 0
+	l.Round.Batch = l.Round.Batch[:0]
+	l.waiting = 0
 }
 
 // Cost returns the cost of a request that has been told.

@@ -106,6 +106,11 @@ func (s *Space) Dimension() int { return len(s.Unit) }
 // IsPoint reports whether every variable is fixed.
 func (s *Space) IsPoint() bool { return len(s.Free) == 0 }
 
+// IsIdentity reports whether search coordinates are the variables as they are.
+func (s *Space) IsIdentity() bool {
+	return s.Box.Len() == 0 && len(s.Discrete) == 0 && len(s.Free) == len(s.X0)
+}
+
 // IsAllDiscrete reports whether no coordinate is continuous.
 func (s *Space) IsAllDiscrete() bool { return len(s.Discrete) == s.Dimension() }
 

@@ -85,7 +85,9 @@ func (c *Crew) memory() (x []float64) {
 	if len(c.slab) < n {
 		c.slab = make([]float64, max(1, slabSize/n)*n)
 	}
-	x, c.slab = c.slab[:n:n], c.slab[n:]
+	rest := len(c.slab) - n
+	x = c.slab[rest:][:n:n]
+	c.slab = c.slab[:rest]
 	return x
 }
 
