@@ -133,7 +133,8 @@ func TestEveryGenerationExposesTheSearchToTheConverger(t *testing.T) {
 func TestFailedFirstGenerationsDoNotSpoilTheConverger(t *testing.T) {
 	calls := 0
 	f := func(x []float64) float64 {
-		if calls++; calls < 30 {
+		calls++
+		if calls < 30 {
 			return math.NaN()
 		}
 		return rosenbrock(x)

@@ -28,7 +28,8 @@ func (r *recorder) Record(at *optimize.Location, op optimize.Operation, _ *optim
 	if op != optimize.MajorIteration {
 		return nil
 	}
-	if r.values = append(r.values, at.F); len(r.values) == r.failAt {
+	r.values = append(r.values, at.F)
+	if len(r.values) == r.failAt {
 		return errRecorder
 	}
 	return nil
@@ -81,7 +82,8 @@ func TestSettingsEndTheSearch(t *testing.T) {
 func TestProblemStatusEndsTheSearch(t *testing.T) {
 	calls, broken := 0, errors.New("broken")
 	status := func() (optimize.Status, error) {
-		if calls++; calls > 20 {
+		calls++
+		if calls > 20 {
 			return optimize.Failure, broken
 		}
 		return optimize.NotTerminated, nil

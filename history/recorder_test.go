@@ -42,7 +42,8 @@ func TestThinnedHistoryIsTrueAndKeepsRestarts(t *testing.T) {
 		if isLast := e.Generation == len(all) || all[e.Generation].Restarts != e.Restarts; isLast && e.Axes == nil {
 			want.Axes = nil
 		}
-		if kept[e.Generation] = true; !reflect.DeepEqual(e, want) {
+		kept[e.Generation] = true
+		if !reflect.DeepEqual(e, want) {
 			t.Errorf("got %+v, want %+v", e, want)
 		}
 	}

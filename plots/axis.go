@@ -59,7 +59,8 @@ func setDecades(axis *plot.Axis, s span) {
 		setWithinDecade(axis, s.padded())
 		return
 	}
-	if s = s.padded(); s.high-s.low < 2 {
+	s = s.padded()
+	if s.high-s.low < 2 {
 		s = span{math.Floor(s.low), math.Ceil(s.high)}.padded()
 	}
 	setTicks(axis, s, roundStep((s.high-s.low)/8), func(exponent float64) string {

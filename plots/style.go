@@ -58,7 +58,8 @@ func fit(s string, style text.Style, width vg.Length) string {
 			r = ' '
 		}
 		// The count ends a text of marks that have no width.
-		if count++; count > 300 || style.Width(line.String()+string(r)+"…") > width {
+		count++
+		if count > 300 || style.Width(line.String()+string(r)+"…") > width {
 			return line.String() + "…"
 		}
 		line.WriteRune(r)

@@ -29,7 +29,8 @@ func survey(f func(point) float64, x, y span) terrain {
 	for i := range grid {
 		for j := range grid[i] {
 			at := point{x.at(float64(i) / cells), y.at(float64(j) / cells)}
-			if grid[i][j] = (node{at, f(at)}); isFinite(grid[i][j].value) {
+			grid[i][j] = node{at, f(at)}
+			if isFinite(grid[i][j].value) {
 				values = append(values, grid[i][j].value)
 			}
 		}

@@ -113,7 +113,8 @@ func (d *driver) evaluatePart(ctx context.Context, partID string, points [][]flo
 		if err != nil {
 			return nil, err
 		}
-		switch missing = r.fill(values, missing); {
+		missing = r.fill(values, missing)
+		switch {
 		case len(missing) == 0:
 			return values, nil
 		case isNew && ctx.Err() == nil:

@@ -16,7 +16,8 @@ func TestPartIDs(t *testing.T) {
 			t.Errorf("another %s has the same ID", what)
 		}
 	}
-	if j.Attempts = 7; partID("b", 0, j, points) != id {
+	j.Attempts = 7
+	if partID("b", 0, j, points) != id {
 		t.Error("a resume with other options would lose its values")
 	}
 }

@@ -25,7 +25,8 @@ func (d *driver) execute(ctx context.Context, id string, points [][]number) (r r
 	lingering, stop := linger(ctx, min(d.patience, maxGrace))
 	defer stop()
 
-	if isNew, err = d.start(lingering, id, points); err != nil {
+	isNew, err = d.start(lingering, id, points)
+	if err != nil {
 		return report{}, false, err
 	}
 	done := make(chan error, 1)

@@ -82,7 +82,8 @@ func run() error {
 func loadPeers() (peers []peer, err error) {
 	peers = []peer{{name: "pycma", budget: 10_000}, {name: "lq-CMA-ES", budget: 300}}
 	for i, file := range []string{"pycma", "lqcma"} {
-		if peers[i].trials, err = recorded(file); err != nil {
+		peers[i].trials, err = recorded(file)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -38,7 +38,8 @@ func recorded(name string) (sample, error) {
 			if field == nil || row[k] == "" {
 				continue
 			}
-			if *field, err = strconv.Atoi(row[k]); err != nil {
+			*field, err = strconv.Atoi(row[k])
+			if err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}
 		}

@@ -51,7 +51,8 @@ func (p protocol) run(t *trial, seed uint64) error {
 			f := problem.Value(x)
 			for t.evaluations++; f-problem.Optimum <= target(reached); {
 				t.hits[reached] = t.evaluations
-				if reached++; reached == targets {
+				reached++
+				if reached == targets {
 					return nil
 				}
 			}

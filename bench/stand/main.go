@@ -75,7 +75,8 @@ func (s setting) run(l *landscape, n int, seed uint64) (float64, error) {
 	}
 	x0, lower, upper, ranges := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
 	for i, j := range place {
-		if lower[j], upper[j] = l.lower[i%2], l.upper[i%2]; s.disguised && rng.IntN(2) == 0 {
+		lower[j], upper[j] = l.lower[i%2], l.upper[i%2]
+		if s.disguised && rng.IntN(2) == 0 {
 			sign[i], lower[j], upper[j] = -1, -upper[j], -lower[j]
 		}
 		ranges[j] = upper[j] - lower[j]

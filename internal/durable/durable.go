@@ -27,7 +27,8 @@ func WriteFile(path string, data []byte) error {
 	if err == nil {
 		_, err = f.Write(data)
 	}
-	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
+	err = errors.Join(err, f.Sync(), f.Close())
+	if err == nil {
 		err = os.Rename(temporary, path)
 	}
 	if err != nil {

@@ -63,7 +63,8 @@ func (g *Generator) Normals(dst []float64) {
 		if !xSure || !ySure {
 			x, y = g.settle(uint32(bits)), g.settle(uint32(bits>>32))
 		}
-		if dst[i] = x; i+1 < len(dst) {
+		dst[i] = x
+		if i+1 < len(dst) {
 			dst[i+1] = y
 		}
 	}

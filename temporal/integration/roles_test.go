@@ -25,7 +25,8 @@ var server *cluster.Server
 func TestMain(m *testing.M) {
 	cluster.Play(role.play)
 	var err error
-	if server, err = cluster.StartServer(); err != nil {
+	server, err = cluster.StartServer()
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer server.Stop()

@@ -25,7 +25,8 @@ func Run(count int, job func(i int) error) error {
 			err := job(i)
 			mu.Lock()
 			defer mu.Unlock()
-			if done++; time.Since(shown) > 5*time.Second {
+			done++
+			if time.Since(shown) > 5*time.Second {
 				shown = time.Now()
 				fmt.Fprintf(os.Stderr, "%d of %d runs\n", done, count)
 			}

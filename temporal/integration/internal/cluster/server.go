@@ -33,7 +33,8 @@ func StartServer() (*Server, error) {
 	s.process = exec.Command("temporal", "server", "start-dev", "--headless",
 		"--ip", "127.0.0.1", "--port", strconv.Itoa(listener.Addr().(*net.TCPAddr).Port),
 		"--dynamic-config-value", "frontend.enableServerVersionCheck=false")
-	if s.Client, err = client.NewLazyClient(ClientOptions(s.Address)); err != nil {
+	s.Client, err = client.NewLazyClient(ClientOptions(s.Address))
+	if err != nil {
 		return nil, err
 	}
 	if err := s.process.Start(); err != nil {
@@ -43,7 +44,8 @@ func StartServer() (*Server, error) {
 	defer cancel()
 	for {
 		// The port opens before the namespace exists.
-		if _, err = s.Client.DescribeTaskQueue(ctx, "ready", enums.TASK_QUEUE_TYPE_ACTIVITY); err == nil {
+		_, err = s.Client.DescribeTaskQueue(ctx, "ready", enums.TASK_QUEUE_TYPE_ACTIVITY)
+		if err == nil {
 			return s, nil
 		}
 		if ctx.Err() != nil {
