@@ -10,6 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/cmaes/cmaes/internal/num"
 )
 
 var traceFile = flag.String("tutorial", "testdata/tutorial_trace.json", "reference runs of the tutorial's update")
@@ -48,7 +50,8 @@ func TestClassicFollowsTheTutorial(t *testing.T) {
 		t.Fatal(err)
 	}
 	var runs []tutorialRun
-	if err := json.Unmarshal(data, &runs); err != nil || len(runs) == 0 {
+	err = json.Unmarshal(data, &runs)
+	if err != nil || len(runs) == 0 {
 		t.Fatalf("read %d runs: %v", len(runs), err)
 	}
 	for _, run := range runs {
@@ -67,33 +70,45 @@ func replay(t *testing.T, run tutorialRun) {
 		[]float64{float64(p.Mu), p.MuEff, p.CSigma, p.DSigma, p.CC, p.C1, p.CMu},
 		[]float64{float64(run.Mu), run.MuEff, run.CSigma, run.DSigma, run.CC, run.C1, run.CMu})
 
-	s := o.search
-	f := s.shape.(*full)
+	s := o.strategy
 	for _, g := range run.Generations {
-		a := mat.NewDense(s.n, f.factor.Stride, f.factor.Data[:s.n*f.factor.Stride]).Slice(0, s.n, 0, s.n).T()
+		a := rootOf(s)
 		for i, x := range g.X {
-			floats.Div(floats.SubTo(s.y.Row(i), x, s.mean), s.step)
-			if err := mat.NewVecDense(s.n, s.z.Row(i)).SolveVec(a, mat.NewVecDense(s.n, s.y.Row(i))); err != nil {
+			floats.Div(floats.SubTo(s.Y.Row(i), x, s.Mean), s.Step)
+			err := mat.NewVecDense(s.n, s.Z.Row(i)).SolveVec(a, mat.NewVecDense(s.n, s.Y.Row(i)))
+			if err != nil {
 				t.Fatal(err)
 			}
+			s.Norm2[i] = floats.Dot(s.Z.Row(i), s.Z.Row(i))
 		}
-		copy(s.costs, g.F)
-		s.finish(nil)
+		num.Rank(s.Order, g.F)
+		s.update()
+		s.settle()
 
 		c := slices.Concat(o.Covariance()...)
 		floats.Scale(1/(o.Sigma()*o.Sigma()), c)
-		pC, pSigma := slices.Clone(s.pC.p), floats.DivTo(make([]float64, s.n), s.pSigma.p, f.axes)
-		f.unwhiten(pC)
-		f.unwhiten(pSigma)
+		// The strategy keeps both paths whitened by A = B·D. The tutorial does not whiten
+		// p_c, and whitens p_sigma by B·D·Bᵀ.
+		var pC, pSigma mat.VecDense
+		a = rootOf(s)
+		pC.MulVec(a, mat.NewVecDense(s.n, s.pC.P))
+		pSigma.DivElemVec(mat.NewVecDense(s.n, s.pSigma.P), mat.NewVecDense(s.n, s.Shape.Spectrum()))
+		pSigma.MulVec(a, &pSigma)
 		wantClose(t, "mean", o.Mean(), g.Mean)
 		wantClose(t, "sigma", []float64{o.Sigma()}, []float64{g.Sigma})
 		wantClose(t, "C", c, slices.Concat(g.C...))
-		wantClose(t, "p_c", pC, g.PC)
-		wantClose(t, "p_sigma", pSigma, g.PSigma)
-		if h := count(s.pC.variance > 1-1e-9); h != g.HSigma {
+		wantClose(t, "p_c", pC.RawVector().Data, g.PC)
+		wantClose(t, "p_sigma", pSigma.RawVector().Data, g.PSigma)
+		if h := num.Count(s.pC.Variance > 1-1e-9); h != g.HSigma {
 			t.Fatalf("h_sigma: got %d, want %d", h, g.HSigma)
 		}
 	}
+}
+
+// rootOf returns a copy of the shape's matrix A.
+func rootOf(s *strategy) mat.Matrix {
+	root := s.Root()
+	return mat.NewDense(s.n, root.Stride, root.Data).Slice(0, s.n, 0, s.n).T()
 }
 
 func TestABrokenCovarianceIsRepaired(t *testing.T) {
@@ -103,10 +118,12 @@ func TestABrokenCovarianceIsRepaired(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			o.search.shape.(*full).pending.Row(1)[1] = damage
+			// The state shares the shape's memory, and each row begins on the diagonal.
+			o.strategy.Shape.State().Full.Pending[1][0] = damage
 			for !o.Done() {
 				for i, x := range o.Ask() {
-					if err := o.TellOne(i, floats.Dot(x, x)); err != nil || floats.HasNaN(x) {
+					err := o.TellOne(i, floats.Dot(x, x))
+					if err != nil || floats.HasNaN(x) {
 						t.Fatalf("damage %v: point %v, error %v", damage, x, err)
 					}
 				}
