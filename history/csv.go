@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 )
@@ -12,6 +13,10 @@ import (
 // evaluations, restarts, best_so_far, best, median and sigma; mean_NAME and then
 // std_NAME for each variable; and axis_1 and up, shortest first, which are empty
 // in an entry without axes. Numbers are exact, and may be NaN, +Inf or -Inf.
+//
+// No name becomes a formula in a spreadsheet that splits at commas, semicolons or
+// tabs: where =, +, - or @ follows a semicolon, tab or line break in a name, even
+// after spaces or double quotes, an apostrophe is put before it.
 func (r *Recorder) WriteCSV(w io.Writer) error {
 	header := r.header()
 	rows := [][]string{header}
@@ -31,12 +36,18 @@ func (r *Recorder) WriteCSV(w io.Writer) error {
 	return nil
 }
 
+// formulaStart matches a place inside a name where a cell could begin, with what a
+// spreadsheet may strip from the cell, and then a sign that begins a formula, also
+// in its full-width form. Quoting protects a comma, but not these separators: it
+// counts only at the start of a cell, which for their readers is elsewhere.
+var formulaStart = regexp.MustCompile(`([;\t\n\v\f\r\x{85}\x{2028}\x{2029}]["\pZ\pC]*)([-=+@－＝＋＠])`)
+
 func (r *Recorder) header() []string {
 	header := []string{"generation", "evaluations", "restarts", "best_so_far", "best", "median", "sigma"}
 	// The prefixes also keep a spreadsheet from taking a name for a formula.
 	for _, prefix := range []string{"mean_", "std_"} {
 		for _, v := range r.variables {
-			header = append(header, prefix+v.Name)
+			header = append(header, prefix+formulaStart.ReplaceAllString(v.Name, "${1}'${2}"))
 		}
 	}
 	axes := 0
