@@ -34,7 +34,7 @@ var (
 	restartStroke = stroke(slate, 0.6, 2, 2)
 )
 
-func (d Diagnostics) compose() (sheet, error) {
+func (d Diagnostics) compose(format Format) (sheet, error) {
 	if d.History == nil {
 		return sheet{}, invalid("History is nil")
 	}
@@ -53,14 +53,14 @@ func (d Diagnostics) compose() (sheet, error) {
 		deviations = append(deviations, c.trace(variableStroke(k), func(e history.Entry) float64 { return decades(e.StdDevs[k] / e.Sigma) }))
 	}
 	return sheet{
-		title: d.Title, columns: 2, panelSize: vg.Point{X: 370, Y: 235},
+		title: markMissing(d.Title, format), columns: 2, panelSize: vg.Point{X: 370, Y: 235},
 		panels: []*plot.Plot{
 			valuePanel(c),
 			c.panel("Mean"+which, means, func(axis *plot.Axis, s span) { setLinear(axis, s.padded()) }),
 			c.panel("Principal axis lengths / sigma", axisCurves(c), setDecades),
 			c.panel("Standard deviations / sigma"+which, deviations, setDecades),
 		},
-		legends: []legend{{"Top left:", valueKeys(c)}, {"Right:", variableKeys(variables)}},
+		legends: []legend{{"Top left:", valueKeys(c)}, {"Right:", variableKeys(variables, format)}},
 	}, nil
 }
 
@@ -117,10 +117,10 @@ func valueKeys(c course) []key {
 }
 
 // variableKeys names the variables as far as their strokes differ.
-func variableKeys(variables []history.Variable) []key {
+func variableKeys(variables []history.Variable, format Format) []key {
 	var keys []key
 	for k, v := range variables[:min(len(variables), 2*len(palette))] {
-		keys = append(keys, key{shortName(v.Name), curve{style: variableStroke(k)}})
+		keys = append(keys, key{variableLabel(v, format), curve{style: variableStroke(k)}})
 	}
 	return keys
 }

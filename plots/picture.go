@@ -38,14 +38,14 @@ const (
 
 // A picture checks its input and lays itself out.
 type picture interface {
-	compose() (sheet, error)
+	compose(Format) (sheet, error)
 }
 
 func write(p picture, w io.Writer, format Format) error {
 	if format != PNG && format != SVG {
 		return invalid("the format is %q, but must be %q or %q", format, PNG, SVG)
 	}
-	s, err := p.compose()
+	s, err := p.compose(format)
 	if err != nil {
 		return err
 	}

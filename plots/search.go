@@ -46,7 +46,7 @@ var (
 	contourStroke = stroke(mist, 0.6)
 )
 
-func (s Search) compose() (sheet, error) {
+func (s Search) compose(format Format) (sheet, error) {
 	snapshots, err := s.snapshots()
 	if err != nil {
 		return sheet{}, err
@@ -68,15 +68,17 @@ func (s Search) compose() (sheet, error) {
 	if len(ground.voids) > 0 {
 		keys = append(keys, key{"no finite value", ground.voids})
 	}
+	variables := s.History.Variables()
+	xLabel, yLabel := variableLabel(variables[view.i], format), variableLabel(variables[view.j], format)
 	var panels []*plot.Plot
 	for _, snapshot := range snapshots {
-		panels = append(panels, searchPanel(snapshot, view, ground, s.History.Variables()))
+		panels = append(panels, searchPanel(snapshot, view, ground, xLabel, yLabel))
 	}
 	columns := len(panels)
 	if columns > 3 {
 		columns = int(math.Ceil(math.Sqrt(float64(columns))))
 	}
-	return sheet{title: s.Title, panels: panels, columns: columns, panelSize: vg.Point{X: 250, Y: 250}, legends: []legend{{keys: keys}}}, nil
+	return sheet{title: markMissing(s.Title, format), panels: panels, columns: columns, panelSize: vg.Point{X: 250, Y: 250}, legends: []legend{{keys: keys}}}, nil
 }
 
 func (s Search) snapshots() ([]history.Snapshot, error) {
@@ -95,9 +97,9 @@ func (s Search) snapshots() ([]history.Snapshot, error) {
 	}
 }
 
-func searchPanel(s history.Snapshot, view plane, ground terrain, variables []history.Variable) *plot.Plot {
-	p := newPanel(fmt.Sprintf("Generation %d", s.Generation), shortName(variables[view.i].Name))
-	p.Y.Label.Text = shortName(variables[view.j].Name)
+func searchPanel(s history.Snapshot, view plane, ground terrain, xLabel, yLabel string) *plot.Plot {
+	p := newPanel(fmt.Sprintf("Generation %d", s.Generation), xLabel)
+	p.Y.Label.Text = yLabel
 	setLinear(&p.X, view.x.padded())
 	setLinear(&p.Y, view.y.padded())
 	p.Add(

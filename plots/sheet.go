@@ -65,7 +65,7 @@ func (s sheet) flowKeys(place func(key, vg.Point)) vg.Length {
 		}
 		at.X = indent
 		for _, k := range l.keys {
-			width := swatchWidth + 4 + lettering(10).Width(k.label)
+			width := swatchWidth + 4 + textWidth(k.label, lettering(10))
 			if at.X > indent && at.X+width > s.width()-2*margin {
 				at = vg.Point{X: indent, Y: at.Y - keyHeight}
 			}
@@ -121,10 +121,14 @@ func (s sheet) drawPanels(c draw.Canvas) {
 func newPanel(title, xLabel string) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
+	// New copies gonum's default handler and font, which are the program's to change.
+	// Even the empty legend measures text.
+	p.TextHandler, p.Title.TextStyle.Handler, p.Legend.TextStyle = plainText, plainText, lettering(10)
 	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = title, sans(11), 5
 	p.X.Label.Text = xLabel
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(10), sans(9)
+		axis.Label.TextStyle.Handler, axis.Tick.Label.Handler = plainText, plainText
 		axis.Padding, axis.Tick.Length = 0, 4
 	}
 	return p

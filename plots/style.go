@@ -2,12 +2,7 @@ package plots
 
 import (
 	"image/color"
-	"strings"
-	"unicode"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -39,32 +34,3 @@ func variableStroke(k int) draw.LineStyle {
 	}
 	return style
 }
-
-func sans(size vg.Length) font.Font {
-	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
-}
-
-func lettering(size vg.Length) text.Style {
-	return text.Style{Color: color.Black, Font: sans(size), Handler: plot.DefaultTextHandler}
-}
-
-// fit makes a caller's text one line of at most the given width. The SVG writer
-// escapes markup, but lets through control characters, which XML forbids.
-func fit(s string, style text.Style, width vg.Length) string {
-	var line strings.Builder
-	count := 0
-	for _, r := range s {
-		if !unicode.IsGraphic(r) {
-			r = ' '
-		}
-		// The count ends a text of marks that have no width.
-		count++
-		if count > 300 || style.Width(line.String()+string(r)+"…") > width {
-			return line.String() + "…"
-		}
-		line.WriteRune(r)
-	}
-	return line.String()
-}
-
-func shortName(name string) string { return fit(name, lettering(10), 150) }
