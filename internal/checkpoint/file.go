@@ -77,7 +77,15 @@ func (r *Run) Fits(s *settings.Settings, n int, l *ledger.State) bool {
 	lambda, model, factor := r.Lambda(), r.Strategy.Model, r.Strategy.Shape.Full.Factor
 	isMiscounted := func(o cma.Outcome) bool { return len(o.Constraints) > 0 && len(o.Constraints) != l.Counts.Total() }
 	isDue := func(o cma.Outcome) bool { return !o.Evaluated }
+	isNotFinite := func(x []float64) bool { return !num.AllFinite(x) }
+	isUnsound := func(p cma.Path) bool { return isNotFinite(p.P) || !num.IsFinite(p.Variance) || p.Variance < 0 }
+	d := &r.Strategy.Distribution
 	switch requests := l.Round.Requests; {
+	// These would spread NaN through the distribution, on which LAPACK panics.
+	case !num.IsPositive(d.Sigma) || slices.ContainsFunc(slices.Concat(r.Z, r.Y, [][]float64{r.Norm2, d.Unit, d.D, d.Step}), isNotFinite):
+		return false
+	case isUnsound(r.Strategy.PSigma) || isUnsound(r.Strategy.PC) || isUnsound(r.Strategy.PD) || slices.ContainsFunc(d.Mean, math.IsNaN):
+		return false
 	case lambda < max(2, len(s.Weights)) || lambda > s.LargestPopulation() || len(r.Records.Origin) != n:
 		return false
 	case model < settings.Full || model > settings.LimitedMemory || r.Records.Reason < stop.Running || r.Records.Reason > stop.Infeasible:

@@ -163,7 +163,7 @@ func (j *Jumps) book(v *part.View, evaluations int) (better bool) {
 func (j *Jumps) IsSound(v *part.View) bool {
 	m, n := &j.Moving, len(v.Space.Free)
 	isUnsound := func(move Move) bool { return !num.AreBelow(kinds, move.Kind) || !num.AreBelow(n, move.K, move.L) }
-	return len(m.Base) == len(v.Space.X0) && len(m.Phase) == n && len(m.Partner) == n && m.Surveyed >= 0 &&
+	return len(m.Base) == len(v.Space.X0) && len(m.Phase) == n && len(m.Partner) == n && num.AreBelow(passes*n+1, m.Surveyed) &&
 		num.AreBelow(n, slices.Concat(m.Queue, m.Partner, []int{m.Candidates.From, m.Tested.From})...) &&
 		num.AreBelow(n+1, m.Candidates.To, m.Tested.To) && !slices.ContainsFunc(m.Moves, isUnsound)
 }

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cmaes/cmaes/internal/num"
@@ -26,7 +27,7 @@ func (l *Ledger) Snapshot() State {
 // Resume takes up a restored state, and reports whether it is sound beside a
 // population of the given size.
 func (l *Ledger) Resume(lambda int) bool {
-	if !l.hasSoundTotals() || !l.hasSoundRequests(lambda) {
+	if !l.hasSoundTotals() || !l.hasSoundRequests(lambda) || math.IsNaN(l.Best.Reach) || math.IsNaN(l.Round.Reach) {
 		return false
 	}
 	r := &l.Round

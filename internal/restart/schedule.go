@@ -119,7 +119,7 @@ func (s Schedule) isRepeat(v *part.View) bool {
 }
 
 func (s Schedule) IsSound(v *part.View) bool {
-	return len(s.End) <= v.Space.Dimension() && s.Large >= 0
+	return len(s.End) <= v.Space.Dimension() && s.Large >= 0 && v.Restarts >= 0 && v.Restarts < math.MaxInt32
 }
 
 // scatter draws afresh each coordinate of g that has a range.

@@ -164,6 +164,9 @@ func (s *longAxes) restore(state AxesState) bool {
 	if len(state.Excess) > s.store.Rows || len(state.Widths) != len(s.width) {
 		return false
 	}
+	if !num.AllFinite(state.Excess) || !num.AllFinite(slices.Concat(state.U...)) {
+		return false
+	}
 	s.resize(len(state.Excess))
 	copy(s.excess, state.Excess)
 	copy(s.width, state.Widths)

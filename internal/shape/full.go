@@ -218,5 +218,11 @@ func (f *Full) Restore(state State) bool {
 	copy(f.axes, s.Axes)
 	copy(f.width, s.Widths)
 	f.waited, f.folds, f.volume, f.lag = s.Waited, s.Folds, s.Volume, s.Lag
-	return f.factor.SetRows(s.Factor)
+	fits := f.factor.SetRows(s.Factor)
+	// The update divides by the axes, the widths, and by the variances that the factor gives.
+	kernel.Moments(f.vector, f.variance, f.ones, f.ones, &f.factor)
+	for j, variance := range f.variance {
+		fits = fits && num.IsPositive(variance) && num.IsPositive(f.axes[j]) && num.IsPositive(f.width[j])
+	}
+	return fits && num.IsFinite(f.lag)
 }
