@@ -1,22 +1,13 @@
 package acceptance_test
 
 import (
-	"bytes"
-	"encoding/binary"
-	"errors"
-	"flag"
-	"hash/crc32"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/cmaes/cmaes"
 )
-
-var writeGolden = flag.Bool("write-golden", false, "write the golden checkpoints of a new format version")
 
 func mustMarshal(t testing.TB, o *cmaes.Optimizer) []byte {
 	t.Helper()
@@ -63,13 +54,15 @@ func wantRestoresAnywhere(t testing.TB, o *cmaes.Optimizer, f objective, options
 	for !o.Done() {
 		twin = restored(twin)
 		points := o.Ask()
-		if !slices.EqualFunc(twin.Ask(), points, slices.Equal) {
+		twinPoints := twin.Ask()
+		if !slices.EqualFunc(twinPoints, points, slices.Equal) {
 			t.Fatalf("the copy parted after %d evaluations", o.Result().Evaluations)
 		}
 		values := evaluate(f, points)
 		wantError(t, o.Tell(values), nil)
 		wantError(t, twin.TellOne(len(values)-1, values[len(values)-1]), nil)
-		if twin = restored(twin); len(values) > 1 {
+		twin = restored(twin)
+		if len(values) > 1 {
 			wantError(t, twin.Tell(values), nil)
 		}
 	}
@@ -81,7 +74,8 @@ func TestRestoredSearchesGoOnBitForBit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			calls := 0
 			wantRestoresAnywhere(t, newSavedSearch(t, name), func(x []float64) float64 {
-				if calls++; calls < 20 {
+				calls++
+				if calls < 20 {
 					return math.NaN()
 				}
 				if name == "noisy" {
@@ -114,83 +108,14 @@ func TestRestoreAttachesWhatIsNotData(t *testing.T) {
 
 	observed := 0
 	restored, err := cmaes.Restore(data, cmaes.WithSource(new(rand.PCG)), cmaes.WithMaxEvaluations(200),
-		cmaes.WithObserver(func(cmaes.Generation) bool { observed++; return false }))
+		cmaes.WithObserver(func(cmaes.Generation) bool {
+			observed++
+			return false
+		}))
 	wantError(t, err, nil)
 	want := minimize(t, sphere, filled(3, 1), 1, cmaes.WithSource(rand.NewPCG(1, 2)), cmaes.WithMaxEvaluations(200))
-	if wantSame(t, finish(t, restored, sphere), want); observed == 0 {
+	wantSame(t, finish(t, restored, sphere), want)
+	if observed == 0 {
 		t.Error("the observer was not attached")
-	}
-}
-
-// A golden file is a search stopped in the middle of a batch. Files of released
-// versions are never written again.
-func TestGoldenCheckpoints(t *testing.T) {
-	for name := range savedSearches {
-		path := filepath.Join("..", "..", "testdata", "v1", name+".ckpt")
-		if *writeGolden {
-			o := newSavedSearch(t, name)
-			for range 10 {
-				step(t, o, sphere)
-			}
-			for len(o.Ask()) < 2 {
-				step(t, o, sphere)
-			}
-			wantError(t, o.TellOne(0, sphere(o.Ask()[0])), nil)
-			wantError(t, os.WriteFile(path, mustMarshal(t, o), 0o666), nil)
-		}
-		data := mustRead(t, path)
-		o, err := cmaes.Restore(data, savedSearches[name]...)
-		wantError(t, err, nil)
-		if !bytes.Equal(mustMarshal(t, o), data) || o.Pending()[0] != 1 || o.Result().Seed != 1 {
-			t.Errorf("%s did not open whole: %+v", path, o.Result())
-		}
-		optimum := 0.0
-		if name == "probed" {
-			optimum = 9
-		}
-		wantSolved(t, finish(t, o, sphere), optimum+1e-3, 2500)
-	}
-}
-
-// The checksum is mended, so that the fuzzer's changes reach the decoder.
-func FuzzRestore(f *testing.F) {
-	for name := range savedSearches {
-		data := mustRead(f, filepath.Join("..", "..", "testdata", "v1", name+".ckpt"))
-		f.Add(data[:len(data)-4])
-	}
-	f.Fuzz(restoreAndRun)
-}
-
-func restoreAndRun(t *testing.T, body []byte) {
-	data := binary.LittleEndian.AppendUint32(slices.Clone(body), crc32.ChecksumIEEE(body))
-	var o *cmaes.Optimizer
-	var err error
-	restore := func() {
-		if o, err = cmaes.Restore(data, cmaes.WithMaxEvaluations(2000)); errors.Is(err, cmaes.ErrInvalidArgument) {
-			o, err = cmaes.Restore(data, append(slices.Clip(savedSearches["constrained"]), cmaes.WithMaxEvaluations(2000))...)
-		}
-	}
-	if allocated := allocatedBy(restore); allocated > 100*uint64(len(data))+1<<17 {
-		t.Fatalf("%d bytes of input took %d of memory", len(data), allocated)
-	}
-	for round := 0; err == nil && round < 25 && !o.Done(); round++ {
-		err = o.Tell(evaluate(sphere, o.Ask()))
-		o.Result()
-	}
-}
-
-func TestEveryWordOfACheckpointMayBeWrong(t *testing.T) {
-	if testing.Short() {
-		t.Skip("restores thousands of checkpoints")
-	}
-	for name := range savedSearches {
-		good := mustRead(t, filepath.Join("..", "..", "testdata", "v1", name+".ckpt"))
-		for at := 12; at+12 <= len(good); at += 8 {
-			for _, word := range []uint64{0, 1, 1 << 19, math.MaxInt64} {
-				body := slices.Clone(good[:len(good)-4])
-				binary.LittleEndian.PutUint64(body[at:], word)
-				restoreAndRun(t, body)
-			}
-		}
 	}
 }

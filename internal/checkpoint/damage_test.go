@@ -1,0 +1,335 @@
+package checkpoint_test
+
+import (
+	"encoding/binary"
+	"errors"
+	"flag"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime/debug"
+	"runtime/metrics"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/internal/checkpoint"
+)
+
+var spoilAll = flag.Bool("spoil-all", false, "spoil every field of every fixture")
+
+const (
+	rounds   = 12
+	patience = 8 * time.Second // the fuzzer gives up after ten, without saying where
+	// gob believes a length for about 10 MB, at each level of nested slices.
+	allowance = 64 << 20
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func fixtureNames(t testing.TB) (names []string) {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join("v1", "testdata", "*.ckpt"))
+	must(t, err)
+	if len(paths) == 0 {
+		t.Fatal("there are no fixtures")
+	}
+	for _, path := range paths {
+		names = append(names, strings.TrimSuffix(filepath.Base(path), ".ckpt"))
+	}
+	return names
+}
+
+func fixture(t testing.TB, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("v1", "testdata", name+".ckpt"))
+	must(t, err)
+	return data
+}
+
+func decode(t testing.TB, data []byte) *checkpoint.File {
+	t.Helper()
+	f, err := checkpoint.Decode(data)
+	must(t, err)
+	return f
+}
+
+func encode(t testing.TB, f *checkpoint.File) []byte {
+	t.Helper()
+	data, err := f.Encode()
+	must(t, err)
+	return data
+}
+
+// mended returns a copy of data with the right checksum, so that damage reaches the decoder.
+func mended(data []byte) []byte {
+	sealed := slices.Clone(data[:max(0, len(data)-4)])
+	return binary.LittleEndian.AppendUint32(sealed, crc32.ChecksumIEEE(sealed))
+}
+
+// hooks returns the options that a file needs but cannot hold.
+func hooks(f *checkpoint.File) (options []cmaes.Option) {
+	if f.Settings.Inequalities {
+		options = append(options, cmaes.WithConstraints(func(x []float64) []float64 { return []float64{x[0], x[len(x)-1] - 1} }))
+	}
+	if f.Settings.Equalities {
+		options = append(options, cmaes.WithEqualities(func(x []float64) []float64 { return []float64{x[0] - x[len(x)-1]} }, f.Settings.Tolerance))
+	}
+	if f.Settings.OwnSource {
+		options = append(options, cmaes.WithSource(new(rand.PCG)))
+	}
+	return options
+}
+
+func observe(g cmaes.Generation) (stop bool) {
+	g.Mean()
+	g.StdDevs()
+	g.Covariance()
+	g.Population()
+	g.Axes()
+	g.AxisRatio()
+	return false
+}
+
+// restoreAndRun restores data, which holds f, and drives the search if that is accepted.
+func restoreAndRun(data []byte, f *checkpoint.File) error {
+	o, err := cmaes.Restore(data, append(hooks(f), cmaes.WithObserver(observe))...)
+	if err != nil {
+		return err
+	}
+	// A caller may go on after Done, so only an empty batch ends this early.
+	for range rounds {
+		o.Done()
+		o.Result()
+		points := o.Ask()
+		if len(points) == 0 {
+			break
+		}
+		err = tell(o, points, f)
+		if err != nil {
+			return err
+		}
+	}
+	_, err = o.MarshalBinary()
+	return err
+}
+
+func tell(o *cmaes.Optimizer, points [][]float64, f *checkpoint.File) error {
+	values, constraints := make([]float64, len(points)), make([][]float64, len(points))
+	told := min(max(f.Ledger.Counts.Told, 1), 10)
+	for i, x := range points {
+		for _, v := range x {
+			values[i] += v * v
+		}
+		constraints[i] = slices.Repeat(x[:1], told)
+	}
+	if f.Settings.ToldConstraints {
+		return o.TellConstrained(values, constraints)
+	}
+	return o.Tell(values)
+}
+
+func allocated() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+// wantHarmless fails if run, which works on size bytes, panics, hangs or takes much memory.
+func wantHarmless(t *testing.T, what string, size int, run func()) {
+	t.Helper()
+	// A goroutine cannot be stopped, so a hang must end the process.
+	watchdog := time.AfterFunc(patience, func() {
+		debug.SetTraceback("all")
+		panic(fmt.Sprintf("%s: %s hangs", t.Name(), what))
+	})
+	defer watchdog.Stop()
+	defer func() {
+		p := recover()
+		if p != nil {
+			t.Errorf("%s panics: %v\n%s", what, p, debug.Stack())
+		}
+	}()
+	before := allocated()
+	run()
+	if used := allocated() - before; used > allowance+1000*uint64(size) {
+		t.Errorf("%s takes %d bytes of memory for a file of %d", what, used, size)
+	}
+}
+
+func FuzzRestore(f *testing.F) {
+	for _, name := range fixtureNames(f) {
+		data := fixture(f, name)
+		f.Add(data)
+		f.Add(encode(f, decode(f, data)))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		data = mended(data)
+		wantHarmless(t, "the file", len(data), func() {
+			file, err := checkpoint.Decode(data)
+			if err == nil {
+				_ = restoreAndRun(data, file) // it may be refused
+			}
+		})
+	})
+}
+
+// The damage tests would pass idly if they had every file refused.
+func TestSoundFilesRun(t *testing.T) {
+	for _, name := range fixtureNames(t) {
+		old := fixture(t, name)
+		f := decode(t, old)
+		for _, data := range [][]byte{old, encode(t, f)} {
+			if err := restoreAndRun(mended(data), f); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
+}
+
+// walk visits every field within v. The first element of a list stands for all.
+func walk(path string, v reflect.Value, visit func(path string, v reflect.Value)) {
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if field := v.Type().Field(i); field.IsExported() {
+				walk(strings.TrimPrefix(path+"."+field.Name, "."), v.Field(i), visit)
+			}
+		}
+	case reflect.Slice, reflect.Array:
+		visit(path, v)
+		if v.Len() > 0 {
+			walk(path+"[0]", v.Index(0), visit)
+		}
+	default:
+		visit(path, v)
+	}
+}
+
+// wrongValues returns what to put in the place of v.
+func wrongValues(t *testing.T, v reflect.Value) []any {
+	t.Helper()
+	switch {
+	case v.CanInt():
+		// The greatest overflows, and the other can be allocated or counted to.
+		return []any{-1, 0, 1, 1 << 26, math.MaxInt}
+	case v.CanUint():
+		return []any{0, 1, -1}
+	case v.CanFloat():
+		return []any{math.NaN(), math.Inf(1), math.Inf(-1), 0, -1}
+	case v.Kind() == reflect.Bool:
+		return []any{!v.Bool()}
+	case v.Kind() == reflect.String:
+		return []any{"", "unknown", "probes", "jumps", "neighbours", "noise estimate", "only point"}
+	case v.Kind() == reflect.Array:
+		return nil
+	case v.Kind() != reflect.Slice:
+		t.Fatalf("there is no way to spoil a %v", v.Type())
+	}
+	n := v.Len()
+	if n == 0 {
+		return []any{reflect.MakeSlice(v.Type(), 1, 1).Interface()}
+	}
+	longer := reflect.Append(v.Slice3(0, n, n), v.Index(n-1))
+	return []any{v.Slice(0, 0).Interface(), v.Slice(0, n-1).Interface(), longer.Interface()}
+}
+
+// chosenFields names, for a few fixtures, the fields that each puts to use.
+var chosenFields = map[string][]string{
+	"mixed":              {"Settings.Variables", "Course", "Ledger", "Run.Scores", "Run.Sampled", "Parts.Queue", "Parts.Restart"},
+	"between":            {"Run.Records", "Run.Strategy.Model", "Run.Strategy.Distribution", "Run.Strategy.Shape.Full"},
+	"lowrank-axes":       {"Run.Strategy.Shape.LowRank", "Run.Strategy.Shape.Axes", "Run.Z", "Run.Y", "Run.Norm2"},
+	"limitedmemory-full": {"Run.Strategy.Shape.LimitedMemory"},
+	"constrained":        {"Ledger.Totals.Counts", "Ledger.Nearest", "Parts.Constraint"},
+	"surrogate":          {"Ledger.Totals.Archive", "Parts.Surrogate"},
+	"jumping":            {"Ledger.Round.Source", "Parts.Jump"},
+	"assessing":          {"Parts.Noise"},
+	"checking":           {"Parts.Check"},
+	"probing":            {"Parts.Check"},
+}
+
+func TestEveryFieldMayBeWrong(t *testing.T) {
+	names := fixtureNames(t)
+	if !*spoilAll {
+		names = slices.DeleteFunc(names, func(name string) bool { return chosenFields[name] == nil })
+	}
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
+			f := decode(t, fixture(t, name))
+			unseen := slices.Clone(chosenFields[name])
+			walk("", reflect.ValueOf(f).Elem(), func(path string, v reflect.Value) {
+				covers := func(prefix string) bool { return strings.HasPrefix(path, prefix) }
+				unseen = slices.DeleteFunc(unseen, covers)
+				if *spoilAll || slices.ContainsFunc(chosenFields[name], covers) {
+					spoil(t, f, path, v)
+				}
+			})
+			if len(unseen) > 0 {
+				t.Errorf("there are no fields %v", unseen)
+			}
+		})
+	}
+}
+
+// spoil tries each wrong value in v, which is a field of f, and leaves it as it was.
+func spoil(t *testing.T, f *checkpoint.File, path string, v reflect.Value) {
+	t.Helper()
+	right := reflect.ValueOf(v.Interface())
+	defer v.Set(right)
+	for _, wrong := range wrongValues(t, v) {
+		v.Set(reflect.ValueOf(wrong).Convert(v.Type()))
+		if v.Comparable() && v.Equal(right) {
+			continue
+		}
+		what := fmt.Sprintf("%s = %#v", path, wrong)
+		if v.Kind() == reflect.Slice {
+			what = fmt.Sprintf("len(%s) = %d", path, v.Len())
+		}
+		data := encode(t, f)
+		wantHarmless(t, what, len(data), func() { _ = restoreAndRun(data, f) })
+	}
+}
+
+// Another kind of processor would compute a sample with other roundings, and a value
+// that is on its way belongs to the point that was handed out.
+func TestAskHandsOutTheSavedPoints(t *testing.T) {
+	o, err := cmaes.New([]float64{1, 2, 3}, 1, cmaes.WithSeed(1))
+	must(t, err)
+	want := o.Ask()
+	data, err := o.MarshalBinary()
+	must(t, err)
+
+	f := decode(t, data)
+	for i, request := range f.Ledger.Round.Batch {
+		f.Ledger.Round.Requests[request].X[0] += 1e-9
+		want[i][0] += 1e-9
+	}
+	o, err = cmaes.Restore(encode(t, f))
+	must(t, err)
+	got := o.Ask()
+	if !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("Ask gave %v, want %v", got, want)
+	}
+}
+
+func TestVersionZeroIsRefused(t *testing.T) {
+	old := fixture(t, "fresh")
+	for _, data := range [][]byte{old, encode(t, decode(t, old))} {
+		binary.LittleEndian.PutUint32(data[len("CMAESCKP"):], 0)
+		_, err := cmaes.Restore(mended(data))
+		if !errors.Is(err, cmaes.ErrDamaged) || !strings.Contains(err.Error(), "version 0") {
+			t.Errorf("the error is %v, want one of damage that names version 0", err)
+		}
+	}
+}
