@@ -16,7 +16,15 @@ func (o *Optimizer) Ask() [][]float64 {
 	if o.optimizer == nil {
 		return nil
 	}
-	o.openBatch()
+	opened := o.openBatch()
+	if opened {
+		_ = o.save() // the telling call tries again, and reports a failure
+	}
+	return o.points()
+}
+
+// points returns those of the batch.
+func (o *optimizer) points() [][]float64 {
 	n, size := len(o.space.X0), o.ledger.Size()
 	points, slab := make([][]float64, size), make([]float64, size*n)
 	for i := range points {
@@ -26,15 +34,18 @@ func (o *Optimizer) Ask() [][]float64 {
 	return points
 }
 
-// openBatch makes sure that a batch is out, if the budget allows.
-func (o *optimizer) openBatch() {
+// openBatch makes sure that a batch is out, if the budget allows. It reports whether that
+// is a new one.
+func (o *optimizer) openBatch() (opened bool) {
 	if o.ledger.Size() > 0 || o.ledger.Remaining() <= 0 {
-		return
+		return false
 	}
 	if o.ledger.IsComplete() {
 		o.planRound()
 	}
 	o.ledger.OpenBatch()
+	o.outdate()
+	return true
 }
 
 // planRound requests the evaluations that are needed next: those that a source wants
@@ -150,5 +161,9 @@ func (o *Optimizer) Inject(points ...[]float64) error {
 	if !o.done() {
 		o.session.finished, o.session.concluded = false, false
 	}
-	return nil
+	o.outdate()
+	if o.session.driving {
+		return nil
+	}
+	return o.save()
 }

@@ -2,15 +2,12 @@ package cmaes
 
 import (
 	"encoding"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/cmaes/cmaes/internal/checkpoint"
 	"github.com/cmaes/cmaes/internal/fault"
 	"github.com/cmaes/cmaes/internal/part"
-	"github.com/cmaes/cmaes/internal/progress"
 	"github.com/cmaes/cmaes/internal/settings"
 )
 
@@ -27,10 +24,14 @@ func (o *Optimizer) MarshalBinary() ([]byte, error) {
 	if o.optimizer == nil {
 		return nil, errZeroOptimizer
 	}
-	return o.marshal()
+	f, err := o.snapshot()
+	if err != nil {
+		return nil, err
+	}
+	return f.Encode()
 }
 
-func (o *optimizer) marshal() (data []byte, err error) {
+func (o *optimizer) snapshot() (_ *checkpoint.File, err error) {
 	s := o.strategy
 	f := checkpoint.File{
 		Settings: o.config.Settings, Seed: o.seed, ID: o.id, Course: o.course, Ledger: o.ledger.Snapshot(), Parts: o.states,
@@ -48,7 +49,7 @@ func (o *optimizer) marshal() (data []byte, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cmaes: saving the source: %w", err)
 	}
-	return f.Encode()
+	return &f, nil
 }
 
 // UnmarshalBinary replaces the optimizer by a saved one, which goes on bit for
@@ -92,11 +93,9 @@ func unmarshal(data []byte, reconfigure func(saved settings.Settings) (*config, 
 	if c.seed != nil && *c.seed != f.Seed {
 		return nil, errOtherSeed(f.Seed, *c.seed)
 	}
-	o, err := assemble(c, f)
-	if err != nil {
-		return nil, fault.New(ErrDamaged, "%v", err)
-	}
+	o := assemble(c, f)
 	sound := o.restoreRun(&f.Run)
+	sound = sound && o.replay(f.Journal())
 	if !sound {
 		return nil, fault.New(ErrDamaged, "its state does not fit its settings")
 	}
@@ -134,6 +133,27 @@ func (o *optimizer) restoreRun(r *checkpoint.Run) (sound bool) {
 	return sound && isOwned && !slices.ContainsFunc(o.parts, func(p part.Part) bool { return !p.IsSound(&o.view) })
 }
 
+// replay tells the values of a journal again, and reports whether they were waited for.
+func (o *optimizer) replay(journal []checkpoint.Value) (sound bool) {
+	for _, v := range journal {
+		i, waiting := o.ledger.Find(v.ID)
+		if !waiting || len(v.Reading.Values) != v.Reading.Counts.Total() {
+			return false
+		}
+		if err := o.ledger.Admit(v.Reading); err != nil {
+			return false
+		}
+		o.ledger.Record(i, v.Value)
+		if o.config.IsConstrained() {
+			o.ledger.RecordReading(i, v.Reading)
+		}
+		if o.ledger.Waiting() == 0 {
+			o.closeRound()
+		}
+	}
+	return true
+}
+
 func (o *optimizer) restoreSource(state []byte) error {
 	source, ok := o.rng.Source().(stateful)
 	switch {
@@ -145,101 +165,4 @@ func (o *optimizer) restoreSource(state []byte) error {
 		}
 	}
 	return nil
-}
-
-// attach readies an optimizer for this process: a new one, or one restored from origin.
-// The search in a checkpoint file takes its place, unless that is behind it.
-func (o *optimizer) attach(origin []byte) (_ *Optimizer, err error) {
-	c := o.config
-	if c.checkpoint != nil {
-		o, err = o.openCheckpoint(*c.checkpoint, origin)
-	}
-	if err != nil {
-		return nil, err
-	}
-	s := &o.session
-	s.begin(c)
-	if c.progress != nil {
-		s.progress = progress.New(*c.progress, progress.Columns{Restarts: c.Restarts.Set, Budget: c.Budget.Value}, o.ledger.Evaluations)
-		if s.resumed {
-			s.progress.Say("resumed from %s after %d evaluations", *c.checkpoint, o.ledger.Evaluations)
-		}
-	}
-	return &Optimizer{o}, nil
-}
-
-func (o *optimizer) openCheckpoint(path string, origin []byte) (*optimizer, error) {
-	saver, data, err := checkpoint.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	if data != nil {
-		o, err = o.resume(data, origin)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w (in %s)", err, saver.Path())
-	}
-	o.session.saver = saver
-	if !o.session.finished {
-		// A path that cannot be written must fail now, not after hours.
-		err = saver.Save(o.marshal)
-	}
-	saver.StartClock()
-	return o, err
-}
-
-// resume returns the further of two states of one search, so that no evaluation is lost:
-// that in a checkpoint file's data, and o, which is new or comes from origin.
-func (o *optimizer) resume(data, origin []byte) (*optimizer, error) {
-	same := func(settings.Settings) (*config, error) { return o.config, nil }
-	filed, err := unmarshal(data, same)
-	switch {
-	case err != nil:
-		return nil, err
-	case origin != nil && filed.seed != o.seed:
-		return nil, errOtherSeed(filed.seed, o.seed)
-	case filed.ledger.Evaluations < o.ledger.Evaluations:
-		return unmarshal(origin, same) // again, for the caller's source now has the file's state
-	}
-	filed.session.resumed, filed.session.finished = true, filed.done()
-	return filed, nil
-}
-
-func (o *optimizer) saveIfDue() {
-	if s := o.session.saver; s != nil && s.IsDue() {
-		o.save()
-	}
-}
-
-// save halts the search if it fails: evaluations that cannot be kept should not
-// be paid for.
-func (o *optimizer) save() {
-	s := &o.session
-	err := s.saver.Save(o.marshal)
-	if err != nil && s.halt != StopCheckpointError {
-		s.halt, s.err = StopCheckpointError, errors.Join(s.err, err)
-	}
-}
-
-// BatchID names the present point of this search, for a system that evaluates
-// batches elsewhere and remembers their values. The name changes with every
-// evaluation told. A search resumed from its checkpoint gives the same names again;
-// no other search does, whatever its seed.
-//
-// The first call draws the search's identity and saves the checkpoint, if there
-// is one. That is the only call that can fail.
-func (o *Optimizer) BatchID() (string, error) {
-	if o.optimizer == nil {
-		return "", errZeroOptimizer
-	}
-	if o.id == [2]uint64{} {
-		o.id = [2]uint64{rand.Uint64(), rand.Uint64()}
-		if saver := o.session.saver; saver != nil {
-			if err := saver.Save(o.marshal); err != nil {
-				o.id = [2]uint64{}
-				return "", err
-			}
-		}
-	}
-	return fmt.Sprintf("%016x%016x-%d", o.id[0], o.id[1], o.ledger.Evaluations), nil
 }

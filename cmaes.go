@@ -67,15 +67,15 @@ func New(x0 []float64, sigma0 float64, options ...Option) (*Optimizer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.CheckPopulation(); err != nil {
+		return nil, err
+	}
 	c.X0 = slices.Clone(x0)
 	seed := rand.Uint64()
 	if c.seed != nil {
 		seed = *c.seed
 	}
-	o, err := assemble(c, &checkpoint.File{Seed: seed})
-	if err != nil {
-		return nil, err
-	}
+	o := assemble(c, &checkpoint.File{Seed: seed})
 	from, err := restart.First(&c.Settings, o.space)
 	if err != nil {
 		return nil, err
@@ -88,11 +88,8 @@ func New(x0 []float64, sigma0 float64, options ...Option) (*Optimizer, error) {
 }
 
 // assemble builds an optimizer that lacks only its run, from a state that may be zero.
-func assemble(c *config, state *checkpoint.File) (*optimizer, error) {
+func assemble(c *config, state *checkpoint.File) *optimizer {
 	sp := space.New(&c.Variables)
-	if err := c.CheckFor(sp.Dimension()); err != nil {
-		return nil, err
-	}
 	o := &optimizer{config: c, space: sp, seed: state.Seed, id: state.ID, rng: random.Seeded(state.Seed), course: state.Course, states: state.Parts}
 	if c.OwnSource {
 		o.seed, o.rng = 0, random.From(c.source)
@@ -105,7 +102,7 @@ func assemble(c *config, state *checkpoint.File) (*optimizer, error) {
 	o.parts = o.chooseParts()
 	o.sources, o.rankers, o.guides = only[part.Source](o.parts), only[part.Ranker](o.parts), only[part.Guide](o.parts)
 	o.successors, o.reporters = only[part.Successor](o.parts), only[part.Reporter](o.parts)
-	return o, nil
+	return o
 }
 
 // chooseParts lists the methods that the search uses. Within each seam, they are

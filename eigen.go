@@ -72,7 +72,7 @@ func (s *strategy) axes() []float64 {
 	if s.n <= exactUpTo {
 		var svd mat.SVD
 		f := s.factor()
-		ok := svd.Factorize(mat.NewDense(s.n, f.Stride, f.Data), mat.SVDNone)
+		ok := num.AllFinite(f.Data) && svd.Factorize(mat.NewDense(s.n, f.Stride, f.Data), mat.SVDNone)
 		if ok {
 			slices.Reverse(svd.Values(axes))
 			return axes

@@ -39,6 +39,14 @@ var (
 	// ErrMismatch means that a checkpoint is of another problem or other options.
 	ErrMismatch = fault.ErrMismatch
 
+	// ErrNotSaved means that the checkpoint file could not be written; it wraps the cause.
+	// The call has taken effect all the same, and the next save that works makes up for it.
+	ErrNotSaved = fault.ErrNotSaved
+
+	// ErrInUse means that another process, or another optimizer, is running the search
+	// in the checkpoint file or has changed it.
+	ErrInUse = fault.ErrInUse
+
 	// ErrDamaged means that data is not a whole, unaltered checkpoint.
 	ErrDamaged = fault.ErrDamaged
 
@@ -50,11 +58,12 @@ var (
 const (
 	// MaxVariables is the largest n.
 	MaxVariables = settings.MaxVariables // 5,000,000
-	// MaxFullVariables is the largest n for a full covariance matrix.
+	// MaxFullVariables is the most free variables for a full covariance matrix.
 	MaxFullVariables = settings.MaxFullVariables // 8000
 	// MaxPopulation is the largest λ.
 	MaxPopulation = settings.MaxPopulation // 2²⁰
-	// MaxPopulationEntries is the largest product of λ and n.
+	// MaxPopulationEntries is the largest product of λ and n. For a λ above 256,
+	// the limit is a quarter of it.
 	MaxPopulationEntries = settings.MaxPopulationEntries // 2²⁸
 )
 

@@ -1,6 +1,7 @@
 package cmaes
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cmaes/cmaes/internal/progress"
@@ -33,6 +34,9 @@ func (g Generation) Covariance() [][]float64 { return g.o.Covariance() }
 // Population returns the generation's points, best first, and how many of them
 // were parents. An injected point appears as the update saw it.
 func (g Generation) Population() (points [][]float64, parents int) {
+	if g.o.optimizer == nil {
+		return nil, 0
+	}
 	s := g.o.strategy
 	sample := make([]float64, s.n)
 	for _, row := range s.Order {
@@ -45,11 +49,19 @@ func (g Generation) Population() (points [][]float64, parents int) {
 // Axes returns the lengths of the search distribution's principal axes, shortest
 // first, one for each variable that is not fixed. Above 100 variables they are
 // estimates, which are right if the variables are uncorrelated or equally scaled.
-func (g Generation) Axes() []float64 { return g.o.strategy.axes() }
+func (g Generation) Axes() []float64 {
+	if g.o.optimizer == nil {
+		return nil
+	}
+	return g.o.strategy.axes()
+}
 
 // AxisRatio returns the longest of [Generation.Axes] over the shortest.
 func (g Generation) AxisRatio() float64 {
 	axes := g.Axes()
+	if axes == nil {
+		return math.NaN()
+	}
 	return axes[len(axes)-1] / axes[0]
 }
 
@@ -59,12 +71,11 @@ func (o *optimizer) watch() {
 	if s.progress != nil && s.progress.IsDue() {
 		s.progress.Print(o.progressRow())
 	}
-	if o.config.observer == nil {
-		return
-	}
-	stop := o.config.observer(o.generation())
-	if stop && s.halt == Running {
-		s.halt = StopObserver
+	for _, observe := range s.observers {
+		stop := observe(o.generation())
+		if stop && s.halt == Running {
+			s.halt = StopObserver
+		}
 	}
 }
 

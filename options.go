@@ -13,7 +13,8 @@ import (
 )
 
 // An Option changes one setting of [New], [Minimize] or [Maximize]. Options
-// copy the slices they are given. Of two options of one kind, the later counts.
+// copy the slices they are given. Those for integers, constraints, equalities and
+// observers add up; of two of any other kind, the later counts.
 type Option func(*config)
 
 // config is what the caller asked for: the settings, and what is not data.
@@ -24,29 +25,37 @@ type config struct {
 	checkpoint  *string
 	progress    *io.Writer
 	constraints ledger.Constraints
-	observer    func(Generation) bool
+	observers   []func(Generation) bool
 }
 
 // configure applies the options to some settings, and checks the outcome.
 func configure(base settings.Settings, options []Option) (*config, error) {
 	c := &config{Settings: base}
+	c.Integers = slices.Clone(c.Integers)
 	for i, option := range options {
 		if option == nil {
 			return nil, fault.Invalid("option %d is nil", i)
 		}
 		option(c)
 	}
-	c.constraints.Told, c.constraints.Tolerance = c.ToldConstraints, c.Tolerance
+	slices.Sort(c.Integers)
+	c.Integers = slices.Compact(c.Integers)
+	g := &c.constraints
+	g.Told = c.ToldConstraints
+	isNil := func(f func([]float64) []float64) bool { return f == nil }
+	if slices.ContainsFunc(g.Inequalities, isNil) || len(g.Inequalities) < c.Inequalities {
+		return nil, fault.Invalid("the constraints g are nil, or WithConstraints was not given again")
+	}
+	if slices.ContainsFunc(g.Equalities, isNil) || len(g.Equalities) < len(c.Tolerances) {
+		return nil, fault.Invalid("the equalities h are nil, or WithEqualities was not given again")
+	}
+	c.Inequalities, c.Tolerances = len(g.Inequalities), g.Tolerances
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
 	switch _, savable := c.source.(stateful); {
 	case c.OwnSource && c.source == nil:
 		return nil, fault.Invalid("the source is nil, or WithSource was not given again")
-	case c.Inequalities && c.constraints.Inequalities == nil:
-		return nil, fault.Invalid("the constraints g are nil, or WithConstraints was not given again")
-	case c.Equalities && c.constraints.Equalities == nil:
-		return nil, fault.Invalid("the equalities h are nil, or WithEqualities was not given again")
 	case c.OwnSource && c.checkpoint != nil && !savable:
 		return nil, fault.Invalid("WithCheckpoint needs a source that has MarshalBinary and UnmarshalBinary")
 	case c.checkpoint != nil && *c.checkpoint == "":
@@ -96,9 +105,7 @@ func WithScales(scales []float64) Option {
 // bounds 0 and 1, a variable is binary. Several such options add up.
 func WithIntegers(indices ...int) Option {
 	indices = slices.Clone(indices)
-	return func(c *config) {
-		c.Integers = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Integers, indices))))
-	}
+	return func(c *config) { c.Integers = append(c.Integers, indices...) }
 }
 
 // WithSteps gives variable j only the values lower[j] + k·steps[j] for whole k,
@@ -114,15 +121,19 @@ func WithSteps(steps []float64) Option {
 // is called once for each evaluation, concurrently under [WithWorkers].
 //
 // The objective is called at infeasible points too, and x0 may be one. [Result.X] is
-// the best feasible point; if there is none, the error is [ErrInfeasible].
+// the best feasible point; if there is none, the error is [ErrInfeasible]. Several such
+// options add up.
 func WithConstraints(g func(x []float64) []float64) Option {
-	return func(c *config) { c.constraints.Inequalities, c.Inequalities = g, true }
+	return func(c *config) { c.constraints.Inequalities = append(c.constraints.Inequalities, g) }
 }
 
 // WithEqualities is like [WithConstraints] for values of h that must be zero, to
 // within a positive tolerance.
 func WithEqualities(h func(x []float64) []float64, tolerance float64) Option {
-	return func(c *config) { c.constraints.Equalities, c.Equalities, c.Tolerance = h, true, tolerance }
+	return func(c *config) {
+		c.constraints.Equalities = append(c.constraints.Equalities, h)
+		c.constraints.Tolerances = append(c.constraints.Tolerances, tolerance)
+	}
 }
 
 // WithToldConstraints is like [WithConstraints] for values that come from the same
@@ -220,6 +231,9 @@ func WithWorkers(workers int) Option {
 // on from that file if it is there. The options must be the same, except for the
 // budget, the time limit and the workers. A search that had ended is not run
 // again: its result comes back with [ErrFinished].
+//
+// A value is in the file when the call that told it returns, or that call returns
+// [ErrNotSaved]. Only [Minimize] and the Run methods save a cheap objective less often.
 func WithCheckpoint(path string) Option {
 	return func(c *config) { c.checkpoint = &path }
 }
@@ -238,9 +252,14 @@ func WithProgress(w io.Writer) Option {
 
 // WithObserver calls observe after each generation, on the goroutine that drives
 // the search, and stops the search if it returns true. observe may read, save or
-// inject into the optimizer, but must not ask, tell or run it.
+// inject into the optimizer, but must not ask, tell or run it. Several observers are
+// all called, in their order.
 func WithObserver(observe func(Generation) (stop bool)) Option {
-	return func(c *config) { c.observer = observe }
+	return func(c *config) {
+		if observe != nil {
+			c.observers = append(c.observers, observe)
+		}
+	}
 }
 
 // WithTolerances sets when a run counts as converged. Both are relative: value
@@ -334,7 +353,9 @@ func WithWeights(weights []float64) Option {
 }
 
 // WithLearningRates sets the rates of the rank-one and rank-μ covariance
-// updates. Neither may be negative, and their sum is at most one.
+// updates. Neither may be negative, and their sum is at most one. The scales
+// are learned as much more slowly as these are below the defaults, so with two zeros
+// only the step size adapts.
 func WithLearningRates(c1, cMu float64) Option {
 	return func(c *config) { c.C1, c.CMu = settings.Some(c1), settings.Some(cMu) }
 }

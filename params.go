@@ -190,6 +190,15 @@ func (r rates) override(t *settings.Tuning) rates {
 	return r
 }
 
+// slowed returns the diagonal's rates beside a shape that has these default rates. Where
+// the caller slows the shape down, the diagonal must not learn in its place.
+func (r rates) slowed(beside rates, t *settings.Tuning) rates {
+	given := beside.override(t)
+	share := min(1, (given.c1+given.cMu)/(beside.c1+beside.cMu))
+	r.c1, r.cMu = share*r.c1, share*r.cMu
+	return r
+}
+
 // active adds negative weights: enough to cancel the decay of the covariance,
 // and no more than their effective number supports (Hansen 2016, table 1).
 func (r rates) active(s *selection) rates {

@@ -1,14 +1,11 @@
 package cmaes
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"time"
 
-	"github.com/cmaes/cmaes/internal/checkpoint"
 	"github.com/cmaes/cmaes/internal/fault"
-	"github.com/cmaes/cmaes/internal/progress"
 	"github.com/cmaes/cmaes/internal/workers"
 )
 
@@ -42,7 +39,8 @@ func Maximize(f func(x []float64) float64, x0 []float64, sigma0 float64, options
 // context of the calls under way, waits for them, and returns the best result so
 // far with the error. A panic in f resurfaces in the caller of Run. After any of
 // these the optimizer can go on, and asks only for the values it still lacks. A
-// call that gave no value counts as an evaluation all the same.
+// call that gave no value counts as an evaluation all the same. Its point is tried
+// again after the rest of its batch, and after three errors counts as having given NaN.
 func (o *Optimizer) Run(ctx context.Context, f func(ctx context.Context, x []float64) (float64, error)) (Result, error) {
 	if f == nil {
 		return Result{}, errNilObjective
@@ -73,9 +71,12 @@ func (o *Optimizer) run(ctx context.Context, f workers.Objective, told bool) (Re
 		crew.Constraints = &c.constraints
 	}
 	if o.session.saver != nil {
-		crew.Recorded = func() error {
-			o.saveIfDue()
-			return o.session.err
+		crew.Recorded = func(i int) error {
+			o.note(i)
+			if o.ledger.Waiting() == 0 {
+				return nil // the batch is saved once it is closed
+			}
+			return o.saveIfDue()
 		}
 	}
 	return o.drive(ctx, crew.Evaluate, told)
@@ -83,13 +84,14 @@ func (o *Optimizer) run(ctx context.Context, f workers.Objective, told bool) (Re
 
 // RunBatch is like [Optimizer.Run] for an objective that evaluates many points
 // in one call, and returns their values in the same order. A call that returns
-// an error counts as no evaluation, and its points are asked for again.
+// an error counts as no evaluation, and its points are asked for again; so
+// return NaN, not an error, for a single point that fails.
 func (o *Optimizer) RunBatch(ctx context.Context, f func(ctx context.Context, points [][]float64) ([]float64, error)) (Result, error) {
 	if f == nil {
 		return Result{}, errNilObjective
 	}
 	return o.drive(ctx, func(ctx context.Context) error {
-		points, pending := o.Ask(), o.Pending()
+		points, pending := o.points(), o.Pending()
 		for k, i := range pending {
 			points[k] = points[i]
 		}
@@ -124,10 +126,19 @@ func (o *Optimizer) drive(ctx context.Context, evaluate func(context.Context) er
 	if err := o.config.checkTelling(told); err != nil {
 		return Result{}, err
 	}
-	o.session.begin(o.config)
+	s := &o.session
+	s.begin(o.config)
+	if s.saver != nil && !s.finished {
+		if err := s.saver.Hold(); err != nil {
+			s.interrupt(ctx, err)
+			return o.Result(), o.Err()
+		}
+		defer s.saver.Release()
+		s.saver.Start()
+	}
 	if o.config.TimeLimit.Set {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadlineCause(ctx, o.session.deadline, ErrTimeLimit)
+		ctx, cancel = context.WithDeadlineCause(ctx, s.deadline, ErrTimeLimit)
 		defer cancel()
 	}
 	o.loop(ctx, evaluate)
@@ -135,27 +146,39 @@ func (o *Optimizer) drive(ctx context.Context, evaluate func(context.Context) er
 }
 
 func (o *optimizer) loop(ctx context.Context, evaluate func(context.Context) error) {
+	o.session.driving = true
 	// Whatever ends the loop, a panic included, what was paid for is kept.
 	defer o.pause()
 	for !o.done() {
-		if ctx.Err() != nil {
-			o.session.interrupt(ctx, nil)
-			return
-		}
-		o.openBatch()
-		err := evaluate(ctx)
-		if o.ledger.Waiting() > 0 {
+		if err := o.runBatch(ctx, evaluate); err != nil {
 			o.session.interrupt(ctx, err)
 			return
 		}
-		o.closeBatch()
 	}
+}
+
+func (o *optimizer) runBatch(ctx context.Context, evaluate func(context.Context) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	o.openBatch()
+	if err := o.saveIfDue(); err != nil {
+		return err
+	}
+	err := evaluate(ctx)
+	if o.ledger.Waiting() > 0 {
+		return cmp.Or(err, ctx.Err())
+	}
+	return o.closeBatch(o.saveIfDue)
 }
 
 // pause leaves the optimizer ready to go on, and reports and saves where it is.
 func (o *optimizer) pause() {
+	o.session.driving = false
 	o.trimBatch()
-	o.conclude()
+	if !o.session.concluded {
+		_ = o.conclude() // the session keeps the error
+	}
 }
 
 // trimBatch withdraws a batch that the budget no longer covers.
@@ -165,59 +188,16 @@ func (o *optimizer) trimBatch() {
 	}
 }
 
-// conclude saves and reports a search that has ended or paused, once.
-func (o *optimizer) conclude() {
+// conclude saves and reports a search that has ended or paused.
+func (o *optimizer) conclude() (err error) {
 	s := &o.session
-	if s.concluded {
-		return
-	}
 	s.concluded = true
-	if s.saver != nil && !s.finished {
-		o.save()
+	if !s.finished {
+		o.outdate()
+		err = o.save()
 	}
 	if s.progress != nil {
 		o.printEnd(s.progress)
 	}
+	return err
 }
-
-// A session is the state that belongs to this process's use of an optimizer. It
-// is not part of a checkpoint.
-type session struct {
-	deadline time.Time
-	halt     Stop  // why the caller's side stopped the search, or Running
-	err      error // the error that goes with halt
-
-	resumed   bool // the search came from a checkpoint file
-	finished  bool // and had already ended there
-	concluded bool // the present end has been reported and saved
-	saver     *checkpoint.Saver
-	progress  *progress.Table
-	costs     []float64 // scratch for the observer
-}
-
-// begin clears an earlier interruption and starts the clock.
-func (s *session) begin(c *config) {
-	s.halt, s.err, s.concluded = Running, nil, false
-	if c.TimeLimit.Set {
-		s.deadline = time.Now().Add(c.TimeLimit.Value)
-	}
-}
-
-// interrupt records why a batch was left unfinished.
-func (s *session) interrupt(ctx context.Context, err error) {
-	switch cause := context.Cause(ctx); {
-	case s.halt != Running:
-	case cause == nil:
-		s.halt, s.err = StopObjectiveError, err
-	case cause == ErrTimeLimit: //nolint:errorlint // Only this very cause is ours.
-		s.halt, s.err = StopTimeLimit, cause
-	case cause == ctx.Err(): //nolint:errorlint // The cause says nothing more.
-		s.halt, s.err = StopCancelled, fmt.Errorf("cmaes: %w", cause)
-	default:
-		s.halt, s.err = StopCancelled, fmt.Errorf("cmaes: %w: %w", ctx.Err(), cause)
-	}
-}
-
-// isPaused reports whether only one call of Run was cut short, so that an
-// ask/tell loop may go on.
-func (s *session) isPaused() bool { return s.halt == StopCancelled || s.halt == StopObjectiveError }

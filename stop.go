@@ -54,7 +54,7 @@ var stops = [...]struct{ name, advice string }{
 	StopObserver:        {"stopped by the observer", "run again to go on"},
 	StopCancelled:       {"cancelled", "run again to go on"},
 	StopObjectiveError:  {"objective error", "mend the cause and run again, or return NaN to pass over such points"},
-	StopCheckpointError: {"checkpoint not saved", "make the file writable and run again"},
+	StopCheckpointError: {"checkpoint not saved", "mend the cause that the error names, and run again"},
 }
 
 const localAdvice = "this optimum may be a local one; to look for better, try WithRestarts or a larger population"
@@ -82,7 +82,8 @@ func (s Stop) Advice() string {
 func (s Stop) Converged() bool { return stop.Reason(s).Converged() }
 
 // Done reports whether the search has ended. [Result.Stop] says why. A search
-// whose [Optimizer.Run] was cancelled or met an error has not ended.
+// whose [Optimizer.Run] was cancelled or met an error has not ended, nor has one that
+// could not be saved.
 func (o *Optimizer) Done() bool { return o.optimizer == nil || o.done() }
 
 func (o *optimizer) done() bool {
@@ -91,8 +92,11 @@ func (o *optimizer) done() bool {
 
 // stop returns why the search has ended or paused, or Running.
 func (o *optimizer) stop() Stop {
-	if o.session.err != nil {
-		return o.session.halt
+	switch s := &o.session; {
+	case s.unsaved != nil:
+		return StopCheckpointError
+	case s.err != nil:
+		return s.halt
 	}
 	return cmp.Or(o.verdict(), o.session.halt)
 }
@@ -142,11 +146,11 @@ func (o *Optimizer) Err() error {
 }
 
 func (o *optimizer) failure() error {
-	switch l := o.ledger; {
-	case o.session.err != nil && l.IsInfeasible():
-		return errors.Join(o.session.err, ErrInfeasible)
-	case o.session.err != nil:
-		return o.session.err
+	switch l, err := o.ledger, o.session.failure(); {
+	case err != nil && l.IsInfeasible():
+		return errors.Join(err, ErrInfeasible)
+	case err != nil:
+		return err
 	case l.IsInfeasible() && o.done() && math.IsNaN(l.Nearest.Value):
 		return errors.Join(ErrInfeasible, fault.New(ErrNoFiniteValue, "the objective gave NaN at the least violating point"))
 	case l.IsInfeasible() && o.done():

@@ -80,7 +80,7 @@ func (s *strategy) buildModel(root *kernel.Matrix, t *settings.Tuning) {
 	s.Y, s.mainRates = kernel.NewMatrix(s.lambda, s.n), &s.shapeRates
 	switch {
 	case s.model == settings.LowRank:
-		s.diagRates = diagonal.active(&s.selection)
+		s.diagRates = diagonal.slowed(s.lowRankRates(n, 1), t).active(&s.selection)
 		s.Shape = shape.NewLowRank(size, func(k int) { s.shapeRates = s.lowRankRates(n, float64(k)).override(t) }, newEigenSolver)
 	case s.model == settings.LimitedMemory:
 		s.shapeRates = limitedMemoryRates(n).override(t)
@@ -89,8 +89,9 @@ func (s *strategy) buildModel(root *kernel.Matrix, t *settings.Tuning) {
 		s.shapeRates = s.classicRates(n).override(t)
 		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newEigenSolver)
 	default:
-		s.diagRates = s.decodingRates(n, n, decodingPace).active(&s.selection)
-		s.shapeRates = s.decodingRates(n, n*(n+1)/2, shapePace).override(t).active(&s.selection)
+		full := s.decodingRates(n, n*(n+1)/2, shapePace)
+		s.diagRates = s.decodingRates(n, n, decodingPace).slowed(full, t).active(&s.selection)
+		s.shapeRates = full.override(t).active(&s.selection)
 		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newEigenSolver)
 	}
 }

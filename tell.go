@@ -17,6 +17,8 @@ import (
 // Tell takes the values of the points from [Optimizer.Ask], in the same order.
 // NaN marks a failed evaluation. A point already reported through
 // [Optimizer.TellOne] keeps its value.
+//
+// After an error nothing has changed, except that with [ErrNotSaved] the values have been taken.
 func (o *Optimizer) Tell(values []float64) error { return o.tellAll(values, nil) }
 
 // TellOne takes the value of point i of the batch. Points may be reported in
@@ -68,12 +70,11 @@ func (o *optimizer) tell(first int, values []float64, constraints [][]float64) e
 	if err := o.record(first, values, constraints); err != nil {
 		return err
 	}
+	o.session.resume()
 	if o.ledger.Waiting() == 0 {
-		o.closeBatch()
-	} else {
-		o.saveIfDue()
+		return o.closeBatch(o.save)
 	}
-	return nil
+	return o.save()
 }
 
 // record books the values, except for points that have one. After an error nothing has changed.
@@ -93,6 +94,7 @@ func (o *optimizer) record(first int, values []float64, constraints [][]float64)
 		if readings != nil {
 			o.ledger.RecordReading(first+k, readings[k])
 		}
+		o.note(first + k)
 	}
 	return nil
 }
@@ -112,23 +114,20 @@ func (o *optimizer) read(first int, values []float64, told [][]float64) []ledger
 	return readings
 }
 
-// closeBatch follows the last value of a batch.
-func (o *optimizer) closeBatch() {
+// closeBatch follows the last value of a batch, and saves it: for good if the search has
+// ended, and otherwise as the caller does.
+func (o *optimizer) closeBatch(save func() error) error {
 	s := &o.session
-	s.finished = false
-	if s.isPaused() {
-		s.halt, s.err, s.concluded = Running, nil, false
-	}
 	o.closeRound()
 	if o.config.TimeLimit.Set && !o.done() && time.Now().After(s.deadline) {
 		s.halt, s.err = StopTimeLimit, ErrTimeLimit
 	}
-	if done := o.done(); done && !s.concluded {
-		o.conclude()
-	} else {
-		s.concluded = done
-		o.saveIfDue()
+	done := o.done()
+	if done && !s.concluded {
+		return o.conclude()
 	}
+	s.concluded = done
+	return save()
 }
 
 // closeRound withdraws the batch, and takes the step for which its round was planned, if

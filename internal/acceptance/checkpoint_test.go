@@ -97,8 +97,7 @@ func TestAPathThatCannotBeWritten(t *testing.T) {
 
 	wantError(t, os.Mkdir(dir, 0o700), nil)
 	o := mustNew(t, filled(2, 1), 1, checkpoint)
-	wantError(t, os.RemoveAll(dir), nil)
-	res, err := o.Run(t.Context(), infallible(sphere))
+	res, err := o.Run(t.Context(), func(_ context.Context, x []float64) (float64, error) { return sphere(x), os.RemoveAll(dir) })
 	wantError(t, err, os.ErrNotExist)
 	if res.Stop != cmaes.StopCheckpointError || math.IsNaN(res.F) {
 		t.Errorf("got %+v", res)

@@ -72,19 +72,26 @@ func encode(t testing.TB, f *checkpoint.File) []byte {
 	return data
 }
 
-// mended returns a copy of data with the right checksum, so that damage reaches the decoder.
+// mended returns a copy of data with the right checksums, so that damage reaches the
+// decoder. In version 2 it makes one frame of all.
 func mended(data []byte) []byte {
+	const version, length, lengthSum, body = 8, 12, 20, 24
 	sealed := slices.Clone(data[:max(0, len(data)-4)])
-	return binary.LittleEndian.AppendUint32(sealed, crc32.ChecksumIEEE(sealed))
+	if len(sealed) < body || sealed[version] != 2 {
+		return binary.LittleEndian.AppendUint32(sealed, crc32.ChecksumIEEE(sealed))
+	}
+	binary.LittleEndian.PutUint64(sealed[length:], uint64(len(sealed)-body))
+	binary.LittleEndian.PutUint32(sealed[lengthSum:], crc32.ChecksumIEEE(sealed[length:lengthSum]))
+	return binary.LittleEndian.AppendUint32(sealed, crc32.ChecksumIEEE(sealed[body:]))
 }
 
 // hooks returns the options that a file needs but cannot hold.
 func hooks(f *checkpoint.File) (options []cmaes.Option) {
-	if f.Settings.Inequalities {
+	if f.Settings.Inequalities > 0 {
 		options = append(options, cmaes.WithConstraints(func(x []float64) []float64 { return []float64{x[0], x[len(x)-1] - 1} }))
 	}
-	if f.Settings.Equalities {
-		options = append(options, cmaes.WithEqualities(func(x []float64) []float64 { return []float64{x[0] - x[len(x)-1]} }, f.Settings.Tolerance))
+	for _, tolerance := range f.Settings.Tolerances {
+		options = append(options, cmaes.WithEqualities(func(x []float64) []float64 { return []float64{x[0] - x[len(x)-1]} }, tolerance))
 	}
 	if f.Settings.OwnSource {
 		options = append(options, cmaes.WithSource(new(rand.PCG)))

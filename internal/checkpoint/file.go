@@ -35,6 +35,9 @@ type File struct {
 	Ledger    ledger.State
 	Run       Run
 	Parts     Parts
+
+	Open    bool // a journal may follow
+	journal []Value
 }
 
 // Parts holds the state of every part. Those that a search does not use stay zero.
@@ -86,7 +89,7 @@ func (r *Run) Fits(s *settings.Settings, n int, l *ledger.State) bool {
 		return false
 	case isUnsound(r.Strategy.PSigma) || isUnsound(r.Strategy.PC) || isUnsound(r.Strategy.PD) || slices.ContainsFunc(d.Mean, math.IsNaN):
 		return false
-	case lambda < max(2, len(s.Weights)) || lambda > s.LargestPopulation() || len(r.Records.Origin) != n:
+	case lambda < max(2, len(s.Weights)) || lambda > min(settings.MaxPopulation, settings.MaxPopulationEntries/len(s.X0)) || len(r.Records.Origin) != n:
 		return false
 	case model < settings.Full || model > settings.LimitedMemory || r.Records.Reason < stop.Running || r.Records.Reason > stop.Infeasible:
 		return false

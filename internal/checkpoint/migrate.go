@@ -13,6 +13,7 @@ import (
 	"github.com/cmaes/cmaes/internal/jump"
 	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/noise"
+	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/restart"
 	"github.com/cmaes/cmaes/internal/settings"
@@ -55,7 +56,7 @@ func migrateSettings(c *v1.Config) settings.Settings {
 		Restarts:      settings.Optional[settings.Rule]{Value: settings.Rule(c.Restarts.Value), Set: c.Restarts.Set},
 		RestartPoints: c.RestartPoints, InitialPoints: c.InitialPoints,
 		Covariance: c.Covariance.Value, WarmPoints: c.WarmPoints.Value, WarmValues: c.WarmValues,
-		Inequalities: c.HasInequalities, Equalities: c.HasEqualities, Tolerance: c.Tolerance, ToldConstraints: c.ToldConstraints,
+		Inequalities: num.Count(c.HasInequalities), Tolerances: slices.Repeat([]float64{c.Tolerance}, num.Count(c.HasEqualities)), ToldConstraints: c.ToldConstraints,
 		Noise: c.Noisy, Surrogate: c.Surrogate, LongJumps: c.LongJumps,
 		Tuning: settings.Tuning{
 			Classic: c.Classic, Model: settings.Optional[settings.Model]{Value: settings.Model(c.Model.Value), Set: c.Model.Set},

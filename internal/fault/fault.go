@@ -12,6 +12,8 @@ var (
 	ErrInvalid     = errors.New("cmaes: invalid argument")
 	ErrTooLarge    = errors.New("cmaes: too large")
 	ErrMismatch    = errors.New("cmaes: the checkpoint is of a different search")
+	ErrNotSaved    = errors.New("cmaes: the checkpoint was not saved")
+	ErrInUse       = errors.New("cmaes: the checkpoint is in use by another process or optimizer")
 	ErrDamaged     = errors.New("cmaes: the checkpoint is damaged")
 	ErrNewerFormat = errors.New("cmaes: the checkpoint is from a newer release")
 )

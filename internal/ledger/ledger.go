@@ -3,6 +3,7 @@
 package ledger
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -58,6 +59,7 @@ type Request struct {
 	Row int       // the sample in the population, or Outside
 	X   []float64 // nil for a sample, whose point is computed when needed
 
+	Errors           int // calls that ended in an error or a panic
 	Told, Infeasible bool
 	Value            float64 // in the caller's sign
 	Constraints      []float64
@@ -102,7 +104,7 @@ func (l *Ledger) RequestRows(rows []int) {
 	for i, row := range rows {
 		// Field by field, since clearing the pointers in bulk would slow a small generation.
 		q := &added[i]
-		q.ID, q.Row, q.Told, q.Infeasible, q.Value = id+i, row, false, false, 0
+		q.ID, q.Row, q.Errors, q.Told, q.Infeasible, q.Value = id+i, row, 0, false, false, 0
 		if q.X != nil || q.Constraints != nil {
 			q.X, q.Constraints = nil, nil
 		}
@@ -156,6 +158,19 @@ func (l *Ledger) Record(i int, value float64) {
 	l.missing--
 	l.waiting--
 	l.Evaluations++
+}
+
+// Abandon gives point i of the batch the value of a failure, without an evaluation.
+func (l *Ledger) Abandon(i int, constrained bool) {
+	l.Record(i, math.NaN())
+	l.At(i).Infeasible = constrained
+	l.Evaluations--
+}
+
+// Find returns the place in the batch of the request with an ID, if that is waiting.
+func (l *Ledger) Find(id int) (i int, ok bool) {
+	i, ok = slices.BinarySearchFunc(l.Round.Batch, id, func(request, id int) int { return cmp.Compare(l.Round.Requests[request].ID, id) })
+	return i, ok && !l.At(i).Told
 }
 
 // CloseBatch ends the batch, complete or not. Values that were told are kept.

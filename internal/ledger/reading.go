@@ -10,8 +10,8 @@ import (
 // Constraints are where a search gets its constraint values.
 type Constraints struct {
 	Told                     bool // some come with the objective's value
-	Inequalities, Equalities func([]float64) []float64
-	Tolerance                float64 // of the equalities
+	Inequalities, Equalities []func([]float64) []float64
+	Tolerances               []float64 // of the equalities
 }
 
 // A Reading holds the values of all constraints at one point: those that the caller
@@ -37,13 +37,13 @@ func (c *Constraints) Read(x []float64, value float64, told []float64) Reading {
 		return Reading{}
 	}
 	r := Reading{Values: slices.Clone(told), Counts: Counts{Known: true, Told: len(told)}}
-	if c.Inequalities != nil {
-		r.Values = append(r.Values, c.Inequalities(slices.Clone(x))...)
-		r.Counts.Inequalities = len(r.Values) - len(told)
+	for _, g := range c.Inequalities {
+		r.Values = append(r.Values, g(slices.Clone(x))...)
 	}
-	if c.Equalities != nil {
-		for _, h := range c.Equalities(slices.Clone(x)) {
-			r.Values = append(r.Values, h-c.Tolerance, -h-c.Tolerance)
+	r.Counts.Inequalities = len(r.Values) - len(told)
+	for i, equalities := range c.Equalities {
+		for _, h := range equalities(slices.Clone(x)) {
+			r.Values = append(r.Values, h-c.Tolerances[i], -h-c.Tolerances[i])
 			r.Counts.Equalities++
 		}
 	}
@@ -80,4 +80,12 @@ func (l *Ledger) RecordReading(i int, r Reading) {
 	q := l.At(i)
 	q.Constraints = r.Values
 	q.Infeasible = !r.Counts.Known || slices.ContainsFunc(r.Values, func(g float64) bool { return !(g <= 0) })
+}
+
+// Reading returns the reading that was booked for a request.
+func (l *Ledger) Reading(q *Request) Reading {
+	if q.Infeasible && len(q.Constraints) == 0 {
+		return Reading{}
+	}
+	return Reading{Values: q.Constraints, Counts: l.Counts}
 }

@@ -103,7 +103,7 @@ func repeats(evaluations int) int { return min(max(evaluations/100, 4), 1000) }
 func (e Estimator) Propose(v *part.View, _ *random.Generator) *part.Proposal {
 	evaluations, lambda, spare := v.Totals.Evaluations, v.Population.Lambda(), v.Totals.Remaining()
 	if budget := e.Settings.Budget; budget.Set {
-		spare -= min(max(budget.Value/50, 8), 2000, (budget.Value+1)/2)
+		spare -= min(max(budget.Value/50, 8), 2000, budget.Value-budget.Value/2)
 	}
 	interval, size := age(v)/5, min(repeats(age(v)), spare)
 	if e.Hopeful {

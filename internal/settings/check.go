@@ -17,17 +17,28 @@ const (
 	MaxPopulationEntries = 1 << 28
 )
 
-// Check returns the first fault of the settings, except for those of the Tuning, which
-// depend on the number of free variables.
+// Check returns the first fault of the settings, except for the size of the population.
 func (s *Settings) Check() error {
+	if n := len(s.X0); n > MaxVariables {
+		return fault.New(fault.ErrTooLarge, "x0 has %d variables, and the limit is %d", n, MaxVariables)
+	}
 	if err := s.Variables.Check(); err != nil {
 		return err
 	}
-	return cmp.Or(s.checkModel(), s.checkRestarts(), s.checkStart(), s.checkMethods(), s.checkEnds())
+	n := s.Dimension()
+	return cmp.Or(s.checkModel(n), s.Tuning.check(n), s.checkRestarts(), s.checkStart(), s.checkMethods(), s.checkEnds())
 }
 
-func (s *Settings) checkModel() error {
-	n := len(s.X0)
+// CheckPopulation refuses a new search whose population is too large. One that is
+// restored has shown that it fits.
+func (s *Settings) CheckPopulation() error {
+	if lambda := s.Population(s.Dimension()); lambda > s.LargestPopulation() {
+		return fault.New(fault.ErrTooLarge, "the population is %d, and the limit in %d variables is %d", lambda, len(s.X0), s.LargestPopulation())
+	}
+	return nil
+}
+
+func (s *Settings) checkModel(n int) error {
 	switch model := s.ModelFor(n); {
 	case model < Full || model > LimitedMemory:
 		return fault.Invalid("the covariance model is %d, but must be Full, Diagonal, LowRank or LimitedMemory", model)
@@ -37,12 +48,8 @@ func (s *Settings) checkModel() error {
 		return fault.Invalid("WithInitialCovariance needs the Full covariance model; WithScales serves the others")
 	case model == LimitedMemory && (s.CMu.Value != 0 || s.C1.Value > 0.5):
 		return fault.Invalid("LimitedMemory has no rank-μ update, so cMu must be 0, and c1 at most 0.5")
-	case n > MaxVariables:
-		return fault.New(fault.ErrTooLarge, "x0 has %d variables, and the limit is %d", n, MaxVariables)
 	case model == Full && n > MaxFullVariables:
-		return fault.New(fault.ErrTooLarge, "a full covariance matrix serves at most %d variables, not %d", MaxFullVariables, n)
-	case s.Population(n) > s.LargestPopulation():
-		return fault.New(fault.ErrTooLarge, "the population is %d, and the limit in %d variables is %d", s.Population(n), n, s.LargestPopulation())
+		return fault.New(fault.ErrTooLarge, "a full covariance matrix serves at most %d free variables, not %d", MaxFullVariables, n)
 	}
 	return nil
 }
@@ -61,9 +68,12 @@ func (s *Settings) checkRestarts() error {
 
 // checkMethods refuses the methods that cannot work together.
 func (s *Settings) checkMethods() error {
+	for _, tolerance := range s.Tolerances {
+		if !num.IsPositive(tolerance) {
+			return fault.Invalid("the tolerance of the equalities is %v, but must be positive and finite", tolerance)
+		}
+	}
 	switch {
-	case s.Equalities && !num.IsPositive(s.Tolerance):
-		return fault.Invalid("the tolerance of the equalities is %v, but must be positive and finite", s.Tolerance)
 	case s.Surrogate && s.IsConstrained():
 		return fault.Invalid("WithSurrogate cannot be combined with constraints, which it does not model")
 	case s.Noise && s.Weights != nil:
@@ -136,8 +146,8 @@ func (s *Settings) checkWarmStart() error {
 	return nil
 }
 
-// CheckFor returns the first fault of the tuning for n free variables.
-func (t *Tuning) CheckFor(n int) error {
+// check returns the first fault of the tuning for n free variables.
+func (t *Tuning) check(n int) error {
 	lambda := t.Population(n)
 	isRate := func(x float64) bool { return x > 0 && x <= 1 }
 	switch c1, cMu := t.C1.Value, t.CMu.Value; {

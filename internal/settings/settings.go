@@ -68,13 +68,12 @@ type Settings struct {
 	WarmPoints    [][]float64    `name:"the warm start's points"`
 	WarmValues    []float64      `name:"the warm start's values"`
 
-	Inequalities    bool    `name:"the use of WithConstraints"`
-	Equalities      bool    `name:"the use of WithEqualities"`
-	Tolerance       float64 `name:"the tolerance of the equalities"`
-	ToldConstraints bool    `name:"the use of WithToldConstraints"`
-	Noise           bool    `name:"the use of WithNoise"`
-	Surrogate       bool    `name:"the use of WithSurrogate"`
-	LongJumps       bool    `name:"the use of WithLongJumps"`
+	Inequalities    int       `name:"the number of WithConstraints options"`
+	Tolerances      []float64 `name:"the WithEqualities options or their tolerances"`
+	ToldConstraints bool      `name:"the use of WithToldConstraints"`
+	Noise           bool      `name:"the use of WithNoise"`
+	Surrogate       bool      `name:"the use of WithSurrogate"`
+	LongJumps       bool      `name:"the use of WithLongJumps"`
 	Tuning
 
 	Budget    Optional[int]
@@ -110,7 +109,9 @@ func (s *Settings) Sign() float64 {
 }
 
 // IsConstrained reports whether evaluations come with constraint values.
-func (s *Settings) IsConstrained() bool { return s.Inequalities || s.Equalities || s.ToldConstraints }
+func (s *Settings) IsConstrained() bool {
+	return s.Inequalities > 0 || len(s.Tolerances) > 0 || s.ToldConstraints
+}
 
 // IsLimited reports whether a budget or a time limit will end the search.
 func (s *Settings) IsLimited() bool { return s.Budget.Set || s.TimeLimit.Set }
@@ -121,9 +122,12 @@ func DefaultPopulation(n int) int { return 4 + int(3*math.Log(float64(n))) }
 // Population returns the first run's λ for n free variables.
 func (t *Tuning) Population(n int) int { return t.Lambda.Or(DefaultPopulation(n)) }
 
-// LargestPopulation returns the limit of λ, for runs that enlarge it.
+// LargestPopulation returns the limit of λ. Only a problem that needs the memory for its
+// variables may take the most; in a large population it is more likely a slip.
 func (s *Settings) LargestPopulation() int {
-	return min(MaxPopulation, MaxPopulationEntries/len(s.X0))
+	const modest = 256
+	most := MaxPopulationEntries / len(s.X0)
+	return min(MaxPopulation, max(most/4, min(most, modest)))
 }
 
 // defaultFullVariables is the largest n at which Full is the default.

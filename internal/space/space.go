@@ -46,12 +46,11 @@ func New(v *Variables) *Space {
 	s := &Space{Variables: v, X0: slices.Clone(v.X0)}
 	grids := v.grids()
 	for j := range v.X0 {
-		var g *Grid
-		if grids != nil && grids[j] != nil {
-			g = grids[j]
+		g := grids[j]
+		if g != nil {
 			s.X0[j] = g.Nearest(v.X0[j])
 		}
-		if lower, upper := v.Bounds(j); lower < upper && (g == nil || g.First < g.Last) {
+		if v.isFree(j, g) {
 			s.add(j, g)
 		}
 	}

@@ -41,6 +41,21 @@ func (v *Variables) deviation(j int) float64 {
 	return v.Sigma0 * v.Scales[j]
 }
 
+// isFree reports whether variable j, with the grid g or none, has more than one value.
+func (v *Variables) isFree(j int, g *Grid) bool {
+	lower, upper := v.Bounds(j)
+	return lower < upper && (g == nil || g.First < g.Last)
+}
+
+// Dimension returns the number of search coordinates, without building the space.
+func (v *Variables) Dimension() (n int) {
+	grids := v.grids()
+	for j := range v.X0 {
+		n += num.Count(v.isFree(j, grids[j]))
+	}
+	return max(1, n)
+}
+
 // Check returns the first fault of the variables.
 func (v *Variables) Check() error {
 	switch {
@@ -130,7 +145,9 @@ func (v *Variables) checkGrids() error {
 			return fault.Invalid("variable %d is an integer, but steps[%d] = %v from %v gives fractions", j, j, v.Steps[j], lower)
 		}
 	}
-	for j, g := range v.grids() {
+	grids := v.grids()
+	for j := range v.X0 {
+		g := grids[j]
 		switch lower, upper := v.Bounds(j); {
 		case g == nil:
 		case g.First > g.Last:
@@ -144,13 +161,9 @@ func (v *Variables) checkGrids() error {
 
 func isWhole(x float64) bool { return x == math.Round(x) }
 
-// grids returns each variable's grid, nil where it is continuous. It returns nil
-// if no variable has one.
-func (v *Variables) grids() []*Grid {
-	if len(v.Integers) == 0 && v.Steps == nil {
-		return nil
-	}
-	grids := make([]*Grid, len(v.X0))
+// grids returns the grids of the variables that have one.
+func (v *Variables) grids() map[int]*Grid {
+	grids := make(map[int]*Grid, len(v.Integers))
 	for _, j := range v.Integers {
 		grids[j] = integerGrid(v.Bounds(j))
 	}

@@ -24,15 +24,21 @@ type Crew struct {
 	Workers     int
 	Variables   int
 
-	// Recorded follows each value but the batch's last, one call at a time. An error
-	// stops the work.
-	Recorded func() error
+	// Recorded follows the value of point i, one call at a time. An error stops the work.
+	Recorded func(i int) error
 
 	shared bool
-	mu     sync.Mutex // if shared, guards the ledger and these
-	next   int        // the first point of the batch that nobody has claimed
+	mu     sync.Mutex // if shared, guards the ledger and the rest
 	slab   []float64  // fresh memory for points
+
+	// Points are claimed in passes over the batch, those with the fewest errors first.
+	pass, next, unclaimed int
 }
+
+// mostErrors is how many errors make a point a failed evaluation, so that it cannot trap a
+// search that is run again. Since it waits for the rest of its batch each time, an
+// objective that is broken for a few runs loses no point that way.
+const mostErrors = 3
 
 // slabSize is how many numbers are allocated at once for points, unless one point
 // needs more: enough for several small batches, and few enough to stay in the cache.
@@ -40,8 +46,9 @@ const slabSize = 2048
 
 // Evaluate records the missing values of the batch, or as many as it can.
 func (c *Crew) Evaluate(ctx context.Context) error {
-	workers := min(c.Workers, c.Ledger.Waiting())
-	c.next, c.shared = 0, workers > 1
+	c.pass, c.next, c.unclaimed = 0, 0, c.Ledger.Waiting()
+	workers := min(c.Workers, c.unclaimed)
+	c.shared = workers > 1
 	if c.shared {
 		return Together(ctx, workers, c.work)
 	}
@@ -51,33 +58,60 @@ func (c *Crew) Evaluate(ctx context.Context) error {
 // work evaluates points until none is left, or the work must stop. It holds the lock
 // except during a call.
 func (c *Crew) work(ctx context.Context) error {
-	calling := false
+	var calling *ledger.Request
 	c.lock()
 	defer func() {
-		if calling { // a call that panics counts too
+		if calling != nil { // it panicked
 			c.lock()
-			c.Ledger.Evaluations++
+			c.blame(ctx, calling)
 		}
 		c.unlock()
 	}()
-	for c.next < c.Ledger.Size() && ctx.Err() == nil {
-		i, q := c.next, c.Ledger.At(c.next)
-		c.next++
-		if q.Told {
+	for c.unclaimed > 0 && ctx.Err() == nil {
+		i, q := c.claim()
+		if q == nil {
 			continue
 		}
 		x := c.memory()
-		calling = true
+		calling = q
 		c.unlock()
 		c.Ledger.Point(x, q)
 		value, reading, err := c.call(ctx, x)
 		c.lock()
-		calling = false
-		if err := c.record(i, value, reading, err); err != nil {
+		calling = nil
+		if err := c.record(ctx, i, value, reading, err); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// claim looks at the next point of the pass, and returns its request if it is to be called.
+func (c *Crew) claim() (i int, q *ledger.Request) {
+	if c.next == c.Ledger.Size() {
+		c.pass, c.next = c.pass+1, 0
+	}
+	i, q = c.next, c.Ledger.At(c.next)
+	c.next++
+	if q.Told || min(max(q.Errors, 0), mostErrors) != c.pass {
+		return i, nil
+	}
+	c.unclaimed--
+	if c.pass == mostErrors {
+		c.Ledger.Abandon(i, c.Constraints != nil)
+		return i, nil
+	}
+	return i, q
+}
+
+// blame books a call that gave no value, which counts as an evaluation all the same. One
+// that was cancelled is not the point's fault. The work ends with it.
+func (c *Crew) blame(ctx context.Context, q *ledger.Request) {
+	c.Ledger.Evaluations++
+	c.unclaimed = 0
+	if ctx.Err() == nil {
+		q.Errors++
+	}
 }
 
 func (c *Crew) memory() (x []float64) {
@@ -105,25 +139,24 @@ func (c *Crew) call(ctx context.Context, x []float64) (float64, *ledger.Reading,
 	return value, &reading, nil
 }
 
-// record books a call, which counts as an evaluation even if it gave no value.
-func (c *Crew) record(i int, value float64, reading *ledger.Reading, err error) error {
+func (c *Crew) record(ctx context.Context, i int, value float64, reading *ledger.Reading, err error) error {
 	if err != nil {
 		err = Failed(err)
 	} else if reading != nil {
 		err = c.Ledger.Admit(*reading)
 	}
 	if err != nil {
-		c.Ledger.Evaluations++
+		c.blame(ctx, c.Ledger.At(i))
 		return err
 	}
 	c.Ledger.Record(i, value)
 	if reading != nil {
 		c.Ledger.RecordReading(i, *reading)
 	}
-	if c.Recorded == nil || c.Ledger.Waiting() == 0 {
+	if c.Recorded == nil {
 		return nil
 	}
-	return c.Recorded()
+	return c.Recorded(i)
 }
 
 func (c *Crew) lock() {

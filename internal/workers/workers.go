@@ -4,6 +4,7 @@ package workers
 import (
 	"context"
 	"runtime"
+	"runtime/debug"
 	"sync"
 )
 
@@ -39,7 +40,7 @@ func (g *group) run(ctx context.Context, cancel func(), work func(context.Contex
 	defer func() {
 		value := recover()
 		if value != nil {
-			raise = func() { panic(value) }
+			raise = repanic(value, debug.Stack())
 		}
 		if err != nil || raise != nil {
 			g.fail(err, raise)
@@ -48,6 +49,15 @@ func (g *group) run(ctx context.Context, cancel func(), work func(context.Contex
 	}()
 	err = work(ctx)
 	raise = nil
+}
+
+// repanic returns a function that panics with a worker's value. That interrupts a first
+// panic with the worker's stack, so a crash prints both, and recover returns the value.
+func repanic(value any, stack []byte) func() {
+	return func() {
+		defer func() { panic(value) }()
+		panic("cmaes: on a worker, in " + string(stack))
+	}
 }
 
 func (g *group) fail(err error, raise func()) {

@@ -1,0 +1,201 @@
+package cmaes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/cmaes/cmaes/internal/checkpoint"
+	"github.com/cmaes/cmaes/internal/progress"
+	"github.com/cmaes/cmaes/internal/settings"
+)
+
+// A session is the state that belongs to this process's use of an optimizer. It
+// is not part of a checkpoint.
+type session struct {
+	deadline time.Time
+	driving  bool  // one of the library's loops is at work
+	halt     Stop  // why the caller's side stopped the search, or Running
+	err      error // the error that goes with halt
+	unsaved  error // why the latest save failed
+
+	resumed   bool // the search came from a checkpoint file
+	finished  bool // and had already ended there
+	concluded bool // the present end has been reported and saved
+
+	saver     *checkpoint.Saver
+	progress  *progress.Table
+	observers []func(Generation) bool
+	costs     []float64 // scratch for them
+}
+
+// begin clears an earlier interruption and starts the clock.
+func (s *session) begin(c *config) {
+	s.halt, s.err, s.concluded = Running, nil, false
+	if c.TimeLimit.Set {
+		s.deadline = time.Now().Add(c.TimeLimit.Value)
+	}
+}
+
+// interrupt records why a loop was left before the search had ended.
+func (s *session) interrupt(ctx context.Context, err error) {
+	switch cause := context.Cause(ctx); {
+	case s.halt != Running:
+	case errors.Is(err, ErrNotSaved):
+		s.halt, s.err = StopCheckpointError, err
+	case cause == nil:
+		s.halt, s.err = StopObjectiveError, err
+	case cause == ErrTimeLimit: //nolint:errorlint // Only this very cause is ours.
+		s.halt, s.err = StopTimeLimit, cause
+	case cause == ctx.Err(): //nolint:errorlint // The cause says nothing more.
+		s.halt, s.err = StopCancelled, fmt.Errorf("cmaes: %w", cause)
+	default:
+		s.halt, s.err = StopCancelled, fmt.Errorf("cmaes: %w: %w", ctx.Err(), cause)
+	}
+}
+
+// isPaused reports whether only one call of Run was cut short, so that an
+// ask/tell loop may go on.
+func (s *session) isPaused() bool {
+	return s.halt == StopCancelled || s.halt == StopObjectiveError || s.halt == StopCheckpointError
+}
+
+// resume follows a telling call, with which the search goes on.
+func (s *session) resume() {
+	s.finished = false
+	if s.isPaused() {
+		s.halt, s.err, s.concluded = Running, nil, false
+	}
+}
+
+// failure returns the error of an interruption or a failed save, or nil.
+func (s *session) failure() error {
+	if s.unsaved == nil || s.halt == StopCheckpointError {
+		return s.err
+	}
+	return errors.Join(s.err, s.unsaved)
+}
+
+// attach readies an optimizer for this process: a new one, or one restored from origin.
+// The search in a checkpoint file takes its place, unless that is behind it.
+func (o *optimizer) attach(origin []byte) (_ *Optimizer, err error) {
+	c := o.config
+	if c.checkpoint != nil {
+		o, err = o.openCheckpoint(*c.checkpoint, origin)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s := &o.session
+	s.begin(c)
+	s.observers = c.observers
+	if c.progress != nil {
+		s.progress = progress.New(*c.progress, progress.Columns{Restarts: c.Restarts.Set, Budget: c.Budget.Value}, o.ledger.Evaluations)
+		if s.resumed {
+			s.progress.Say("resumed from %s after %d evaluations", *c.checkpoint, o.ledger.Evaluations)
+		}
+	}
+	return &Optimizer{o}, nil
+}
+
+func (o *optimizer) openCheckpoint(path string, origin []byte) (*optimizer, error) {
+	saver, data, err := checkpoint.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if data != nil {
+		o, err = o.further(data, origin)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w (in %s)", err, saver.Path())
+	}
+	s := &o.session
+	s.saver = saver
+	if s.resumed {
+		saver.Adopt()
+	}
+	if s.finished {
+		return o, nil
+	}
+	// A path that is in use or cannot be written must fail now, not after hours. A file
+	// that is up to date stays as it is, so that a look at it disturbs no other process.
+	if err := saver.Hold(); err != nil {
+		return nil, err
+	}
+	defer saver.Release()
+	return o, o.save()
+}
+
+// further returns the further of two states of one search, so that no evaluation is lost:
+// that in a checkpoint file's data, and o, which is new or comes from origin.
+func (o *optimizer) further(data, origin []byte) (*optimizer, error) {
+	same := func(settings.Settings) (*config, error) { return o.config, nil }
+	filed, err := unmarshal(data, same)
+	switch {
+	case err != nil:
+		return nil, err
+	case origin != nil && filed.seed != o.seed:
+		return nil, errOtherSeed(filed.seed, o.seed)
+	case filed.ledger.Evaluations < o.ledger.Evaluations:
+		return unmarshal(origin, same) // again, for the caller's source now has the file's state
+	}
+	filed.session.resumed, filed.session.finished = true, filed.done()
+	return filed, nil
+}
+
+// note has the value of point i of the batch go into the next save.
+func (o *optimizer) note(i int) {
+	if o.session.saver == nil {
+		return
+	}
+	q := o.ledger.At(i)
+	o.session.saver.Note(checkpoint.Value{ID: q.ID, Value: q.Value, Reading: o.ledger.Reading(q)})
+}
+
+// outdate notes a change that only a snapshot can save.
+func (o *optimizer) outdate() {
+	if o.session.saver != nil {
+		o.session.saver.Outdate()
+	}
+}
+
+// save brings the checkpoint file up to date, if there is one.
+func (o *optimizer) save() error {
+	s := &o.session
+	if s.saver == nil {
+		return nil
+	}
+	s.unsaved = s.saver.Save(o.snapshot)
+	return s.unsaved
+}
+
+// saveIfDue is save for the library's own loops, which always save at their end.
+func (o *optimizer) saveIfDue() error {
+	if s := o.session.saver; s == nil || !s.IsDue() {
+		return nil
+	}
+	return o.save()
+}
+
+// BatchID names the present point of this search, for a system that evaluates
+// batches elsewhere and remembers their values. The name changes with every
+// evaluation told. A search resumed from its checkpoint gives the same names again;
+// no other search does, whatever its seed.
+//
+// The first call draws the search's identity. Each brings the checkpoint file up to date,
+// if there is one, so that the name and its points outlive the process; only that can fail.
+func (o *Optimizer) BatchID() (string, error) {
+	if o.optimizer == nil {
+		return "", errZeroOptimizer
+	}
+	if o.id == [2]uint64{} {
+		o.id = [2]uint64{rand.Uint64(), rand.Uint64()}
+		o.outdate()
+	}
+	if err := o.save(); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%016x%016x-%d", o.id[0], o.id[1], o.ledger.Evaluations), nil
+}
