@@ -136,12 +136,15 @@ func main() {
 		fmt.Printf("%-24s %6.2f\n", way.name, ratios)
 	}
 	runtime.GOMAXPROCS(cores)
+	dir, err := os.MkdirTemp("", "wide")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	if wanted.MatchString("saving") {
+		saving(filepath.Join(dir, "checkpoint"))
+	}
 	if wanted.MatchString("wall clock") {
-		dir, err := os.MkdirTemp("", "wide")
-		if err != nil {
-			log.Fatal(err)
-		}
-		defer os.RemoveAll(dir)
 		wallClock(filepath.Join(dir, "checkpoint"))
 	}
 }
