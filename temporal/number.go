@@ -10,6 +10,10 @@ import (
 // travel as strings that Go, Python and JavaScript all parse.
 type number float64
 
+// maxWhole is where writing out a whole number would take more room than
+// [MaxVariables] allows for. JavaScript turns to exponents there too.
+const maxWhole = 1e21
+
 func (n number) MarshalJSON() ([]byte, error) {
 	switch v := float64(n); {
 	case math.IsNaN(v):
@@ -18,6 +22,8 @@ func (n number) MarshalJSON() ([]byte, error) {
 		return []byte(`"Infinity"`), nil
 	case math.IsInf(v, -1):
 		return []byte(`"-Infinity"`), nil
+	case v == math.Trunc(v) && math.Abs(v) < maxWhole:
+		return strconv.AppendFloat(nil, v, 'f', 0, 64), nil
 	default:
 		return strconv.AppendFloat(nil, v, 'g', -1, 64), nil
 	}

@@ -29,8 +29,8 @@ func TestNumbersKeepTheirBits(t *testing.T) {
 }
 
 func TestTheDocumentedInput(t *testing.T) {
-	data, err := json.Marshal(evaluation{X: convert[number]([]float64{0.5, -3, 1e-7, math.NaN(), math.Inf(1), math.Inf(-1)})})
-	if want := `{"x":[0.5,-3,1e-07,"NaN","Infinity","-Infinity"]}`; err != nil || string(data) != want {
+	data, err := json.Marshal(evaluation{X: convert[number]([]float64{0.5, -3, 1234567, -1 << 63, 1e21, 1e-7, math.NaN(), math.Inf(1), math.Inf(-1)})})
+	if want := `{"x":[0.5,-3,1234567,-9223372036854775808,1e+21,1e-07,"NaN","Infinity","-Infinity"]}`; err != nil || string(data) != want {
 		t.Errorf("got %s, %v; want %s", data, err, want)
 	}
 }
