@@ -40,6 +40,8 @@ func serverError(doing string, err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, ErrCodec):
+		return err
 	case errors.As(err, &unavailable), errors.As(err, &late), errors.Is(err, context.DeadlineExceeded):
 		return wrap(ErrUnreachable, "%s: %v", doing, err)
 	default:

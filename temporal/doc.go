@@ -17,5 +17,5 @@
 //     fails every attempt has the value NaN.
 //   - A search that goes on after a crash, a cancellation or an error collects the
 //     values that the server already has. No other search sees them.
-//   - A mistake in the setup is an error, not a run of failed evaluations.
+//   - A mistake in the setup is an error that names it, never a failed evaluation.
 package temporal

@@ -35,7 +35,8 @@ func (d *driver) open(ctx context.Context) (err error) {
 		return nil
 	}
 	d.opened = time.Now()
-	if err := d.lookForPollers(ctx); err != nil {
+	// Unlike the start of a worker, this heeds ctx and the driver's patience.
+	if _, err := d.lastPoll(ctx); err != nil {
 		return err
 	}
 	defer catchRefusal(&err)
@@ -45,7 +46,7 @@ func (d *driver) open(ctx context.Context) (err error) {
 		// second to schedule a large batch.
 		DeadlockDetectionTimeout: time.Minute,
 	})
-	host.RegisterWorkflowWithOptions(batchWorkflow, workflow.RegisterOptions{Name: workflowName})
+	host.RegisterDynamicWorkflow(hostedWorkflow, workflow.DynamicRegisterOptions{})
 	if err := host.Start(); err != nil {
 		return serverError("starting the workflow worker", err)
 	}
@@ -99,25 +100,21 @@ func partID(batchID string, index int, j job, points [][]float64) string {
 // server holds all that is needed to go on.
 func (d *driver) evaluatePart(ctx context.Context, partID string, points [][]float64) ([]float64, error) {
 	values := make([]float64, len(points))
-	missing := make([]int, len(points))
-	for i := range missing {
-		missing[i] = i
+	work := assignment{Job: d.job, Points: make([][]number, len(points))}
+	for i, x := range points {
+		work.Points[i] = convert[number](x)
 	}
 	for link := 0; ctx.Err() == nil; link++ {
-		input := make([][]number, len(missing))
-		for k, i := range missing {
-			input[k] = convert[number](points[i])
-		}
 		id := fmt.Sprintf("%s-%d", partID, link)
-		r, isNew, err := d.execute(ctx, id, input)
+		r, isNew, err := d.execute(ctx, id, work)
 		if err != nil {
 			return nil, err
 		}
-		missing = r.fill(values, missing)
+		missing := work.settle(r, values)
 		switch {
-		case len(missing) == 0:
+		case missing == 0:
 			return values, nil
-		case isNew && ctx.Err() == nil:
+		case isNew && r.Failures == nil && ctx.Err() == nil:
 			// What stopped an earlier driver's workflow may have been mended since.
 			return nil, r.err(id)
 		}

@@ -17,11 +17,15 @@ var (
 	// ErrUnreachable means that the server did not answer.
 	ErrUnreachable = errors.New("temporal: the server cannot be reached")
 
-	// ErrNoWorker means that no worker has shown up on the task queue.
+	// ErrNoWorker means that no live worker has shown up on the task queue.
 	ErrNoWorker = errors.New("temporal: no worker serves the task queue")
 
 	// ErrNotRegistered means that a worker on the task queue lacks the objective.
 	ErrNotRegistered = errors.New("temporal: the objective is not registered")
+
+	// ErrCodec means that the driver or a worker cannot decode what another wrote:
+	// their data converters or payload codecs differ.
+	ErrCodec = errors.New("temporal: a payload cannot be decoded; the driver and all workers need the same codec")
 
 	// ErrBadValue means that a worker returned something other than a number.
 	ErrBadValue = errors.New("temporal: the objective did not return a number")

@@ -16,7 +16,7 @@ const maxGrace = 15 * time.Second
 
 // execute starts the workflow of this ID, or joins it if it exists, and returns
 // its report. If it gives up, it cancels the workflow.
-func (d *driver) execute(ctx context.Context, id string, points [][]number) (r report, isNew bool, err error) {
+func (d *driver) execute(ctx context.Context, id string, work assignment) (r report, isNew bool, err error) {
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	// Calls outlive ctx for a while. A start that was cut short could reach the
@@ -25,20 +25,24 @@ func (d *driver) execute(ctx context.Context, id string, points [][]number) (r r
 	lingering, stop := linger(ctx, min(d.patience, maxGrace))
 	defer stop()
 
-	isNew, err = d.start(lingering, id, points)
+	isNew, err = d.start(lingering, id, work)
 	if err != nil {
 		return report{}, false, err
 	}
+	if !isNew {
+		if err := d.checkReadable(lingering, id); err != nil {
+			return report{}, false, err
+		}
+	}
 	done := make(chan error, 1)
 	go func() { done <- d.collect(lingering, id, &r) }()
-	ticker := time.NewTicker(d.patience / 2)
-	defer ticker.Stop()
+	watch := watch{driver: d, workflowID: id}
 	for err == nil {
 		select {
 		case err = <-done:
 			return r, isNew, err
-		case <-ticker.C:
-			err = d.checkProgress(ctx, id)
+		case <-time.After(watch.interval()):
+			err = watch.check(ctx)
 		case <-ctx.Done():
 			err = context.Cause(ctx)
 		}
@@ -56,7 +60,7 @@ func (d *driver) execute(ctx context.Context, id string, points [][]number) (r r
 	return report{}, isNew, err
 }
 
-func (d *driver) start(ctx context.Context, id string, points [][]number) (isNew bool, err error) {
+func (d *driver) start(ctx context.Context, id string, work assignment) (isNew bool, err error) {
 	options := client.StartWorkflowOptions{
 		ID:        id,
 		TaskQueue: d.workflowQueue(),
@@ -64,11 +68,14 @@ func (d *driver) start(ctx context.Context, id string, points [][]number) (isNew
 		WorkflowIDReusePolicy:                    enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
 		WorkflowExecutionErrorWhenAlreadyStarted: true,
 
+		// This passes through the client's codec, and so lets checkReadable test another's.
+		StaticSummary: "Evaluate " + d.job.Objective,
+
 		// The first task comes back with the answer, which saves a trip.
 		EnableEagerStart: true,
 	}
 	err = d.call(ctx, "starting workflow "+id, func(ctx context.Context) error {
-		_, err := d.client.ExecuteWorkflow(ctx, options, workflowName, d.job, points)
+		_, err := d.client.ExecuteWorkflow(ctx, options, workflowName, work)
 		return err
 	})
 	var exists *serviceerror.WorkflowExecutionAlreadyStarted
@@ -78,12 +85,33 @@ func (d *driver) start(ctx context.Context, id string, points [][]number) (isNew
 	return true, err
 }
 
-// collect waits for a workflow's report. One that was terminated leaves r empty.
+// checkReadable refuses to join a workflow that has or may yet get values, but that
+// was written with a codec which this driver lacks. The workflow is left as it is.
+func (d *driver) checkReadable(ctx context.Context, id string) error {
+	return d.call(ctx, "joining workflow "+id, func(ctx context.Context) error {
+		state, err := d.client.DescribeWorkflow(ctx, id, "")
+		if err != nil {
+			return err
+		}
+		if state.Status != enums.WORKFLOW_EXECUTION_STATUS_RUNNING && state.Status != enums.WORKFLOW_EXECUTION_STATUS_COMPLETED {
+			return nil
+		}
+		if _, err := state.GetStaticSummary(); err != nil {
+			return wrap(ErrCodec, "this driver cannot read what an earlier one wrote: %v", err)
+		}
+		return nil
+	})
+}
+
+// collect waits for a workflow's report. One that did not complete has no values,
+// and leaves at most a fault in r.
 func (d *driver) collect(ctx context.Context, id string, r *report) error {
 	err := persist(ctx, "waiting for workflow "+id, func(ctx context.Context) error {
 		return d.client.GetWorkflow(ctx, id, "").Get(ctx, r)
 	})
-	if sdk.IsTerminatedError(err) {
+	var ended *sdk.WorkflowExecutionError
+	if errors.As(err, &ended) {
+		r.Fault = faultIn(ended)
 		return nil
 	}
 	return err

@@ -10,14 +10,21 @@ import (
 const MaxVariables = 60_000
 
 // maxPoints is the most points in one workflow. Temporal allows 2,000 pending
-// activities and 51,200 events, and a point adds about six events at most.
+// activities.
 const maxPoints = 500
+
+// A workflow begins no further attempts once its history is this long or large.
+// That leaves those under way ample room below Temporal's 51,200 events and 50 MB.
+const (
+	maxEvents      = 10_000
+	maxHistorySize = 10 << 20
+)
 
 // maxName keeps a name, with what is appended to it, within the 255 bytes to which
 // some servers limit identifiers.
 const maxName = 200
 
-// maxMessage keeps the errors of maxPoints points far below the 50 MB of a history.
+// maxMessage keeps the errors of maxPoints points within that room.
 const maxMessage = 4096
 
 // split cuts a batch into parts that each fit one workflow.

@@ -9,8 +9,8 @@ import (
 type Option func(*config)
 
 // WithAttempts sets how often a point is tried before its value is NaN. An error,
-// a panic, a timeout and the death of the worker each use up one attempt. The
-// default is 3.
+// a panic, a timeout and the death of the worker each use up one attempt; a
+// worker's graceful stop does not. The default is 3.
 func WithAttempts(attempts int) Option {
 	return func(c *config) { c.job.Attempts = attempts }
 }

@@ -3,8 +3,7 @@ package temporal
 import (
 	"context"
 	"fmt"
-	"strings"
-	"time"
+	"runtime/debug"
 
 	"go.temporal.io/sdk/activity"
 	sdk "go.temporal.io/sdk/temporal"
@@ -19,7 +18,8 @@ type evaluation struct {
 // Register makes f available on a worker, as the activity called name. All workers
 // of one task queue must register the same objectives.
 //
-// An error or a panic in f is retried; NaN is a failed evaluation that is not.
+// An error or a panic in f is retried, unless the error is or wraps a non-retryable
+// application error; NaN is a failed evaluation that is not retried.
 // Heartbeats are sent for f. It must return soon after its context ends, for it
 // holds one of the worker's slots until then. The number of slots is
 // [worker.Options.MaxConcurrentActivityExecutionSize]; set it, or one worker takes
@@ -35,42 +35,43 @@ func Register(w worker.ActivityRegistry, name string, f func(ctx context.Context
 		return err
 	}
 	defer catchRefusal(&err)
-	w.RegisterActivityWithOptions(func(ctx context.Context, in evaluation) (number, error) {
-		beating, stop := context.WithCancel(ctx)
-		defer stop()
-		go heartbeat(beating)
-
-		value, err := f(ctx, convert[float64](in.X))
-		if err == nil {
-			// What f returns when it is cut short is not the point's value.
-			err = ctx.Err()
-		}
-		return number(value), shorten(err)
-	}, activity.RegisterOptions{Name: name})
+	w.RegisterActivityWithOptions(objective(f).attempt, activity.RegisterOptions{Name: name})
 	return nil
 }
 
-// heartbeat tells the server that the worker lives, and learns of a cancellation
-// in return. The SDK thins the beats out to what the timeout needs.
-func heartbeat(ctx context.Context) {
-	// A timeout of zero, from another caller's workflow, gives a channel that never fires.
-	beats := time.Tick(min(activity.GetInfo(ctx).HeartbeatTimeout/10, time.Second))
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-beats:
-			activity.RecordHeartbeat(ctx)
-		}
+type objective func(ctx context.Context, x []float64) (float64, error)
+
+// attempt is the activity.
+func (f objective) attempt(ctx context.Context, in evaluation) (number, error) {
+	stop := keepAlive(ctx)
+	defer stop()
+	value, err := f.call(ctx, convert[float64](in.X))
+	if err != nil && isStopping(ctx) {
+		return 0, sdk.NewApplicationError("the worker was stopped", shutdownType)
 	}
+	return number(value), err
 }
 
-// shorten cuts down an error that would swell the history, such as one that
-// quotes a simulator's whole output.
-func shorten(err error) error {
-	if err == nil || len(err.Error()) <= maxMessage {
-		return err
+// call recovers from a panic itself, for the SDK would send all of its text.
+func (f objective) call(ctx context.Context, x []float64) (value float64, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = panicError(fmt.Sprint(p), string(debug.Stack()))
+		}
+	}()
+	value, err = f(ctx, x)
+	if err == nil {
+		// What f returns when it is cut short is not the point's value.
+		err = ctx.Err()
 	}
-	start := strings.ToValidUTF8(err.Error()[:maxMessage], "")
-	return sdk.NewApplicationError(start+"…", fmt.Sprintf("%T", err))
+	return value, shorten(err)
+}
+
+func isStopping(ctx context.Context) bool {
+	select {
+	case <-activity.GetWorkerStopChannel(ctx):
+		return true
+	default:
+		return false
+	}
 }

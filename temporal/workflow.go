@@ -1,120 +1,169 @@
 package temporal
 
 import (
+	"cmp"
 	"errors"
 	"math"
-	"strings"
 	"time"
 
+	"go.temporal.io/sdk/converter"
 	sdk "go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 )
 
 // workflowName must change whenever the workflow's commands, input or output do:
 // a resumed driver replays what an earlier build began.
-const workflowName = "cmaes.batch.v1"
+const workflowName = "cmaes.batch.v2"
 
-// A job says where and how points are evaluated.
-type job struct {
-	TaskQueue        string
-	Objective        string
-	Attempts         int
-	Timeout          time.Duration
-	HeartbeatTimeout time.Duration
-}
-
-// A report is the workflow's result. A workflow that is cancelled or meets a
-// fault completes all the same, so that the server keeps the values it has.
-type report struct {
-	Values []*number // nil for a point that is still to be evaluated
-	Fault  *fault    `json:",omitempty"`
-}
-
-// A fault is a mistake in a worker's setup, as opposed to a point that fails.
-type fault struct {
-	NotRegistered bool // or else the result was no number
-	Message       string
+// hostedWorkflow decodes its input itself. Left to the SDK, a driver that lacks the
+// codec would fail the workflow and lose its values; a panic only holds it up.
+func hostedWorkflow(ctx workflow.Context, input converter.EncodedValues) (report, error) {
+	var work assignment
+	if err := input.Get(&work); err != nil {
+		panic(wrap(ErrCodec, "%v", err))
+	}
+	return batchWorkflow(ctx, work)
 }
 
 // batchWorkflow evaluates each point in an activity of its own.
-func batchWorkflow(ctx workflow.Context, j job, points [][]number) (report, error) {
+func batchWorkflow(ctx workflow.Context, work assignment) (report, error) {
+	b := newBatch(ctx, work)
+	for i, x := range work.Points {
+		if x != nil {
+			b.try(i)
+		}
+	}
+	// Results that came together with the reason to stop are kept too.
+	for b.open > 0 && (!b.stopped() || b.events.HasPending()) {
+		b.events.Select(b.ctx)
+	}
+	switch {
+	case b.stopped() && (b.open > 0 || b.deferred || b.Fault != nil) && !b.hasNumbers():
+		// A later driver can pass over a failed workflow without reading it, which
+		// it could not do if this one has the wrong codec.
+		return report{}, b.Fault.failure()
+	case b.deferred && !b.stopped():
+		b.Failures = b.failures
+	}
+	return b.report, nil
+}
+
+// A batch is the state of one workflow.
+//
+// It retries points itself. The server would count a worker's shutdown as an
+// attempt, and would hide a fault of the setup in any attempt but the last.
+type batch struct {
+	report
+	ctx    workflow.Context
+	job    job
+	points [][]number
+	events workflow.Selector
+
+	open      int   // attempts, and pauses before them, that are under way
+	failures  []int // the attempts that each point has used up
+	shutdowns shutdowns
+	cancelled bool
+	deferred  bool // an attempt was left to the next workflow
+}
+
+func newBatch(ctx workflow.Context, work assignment) *batch {
 	// Cancelling the activities would discard results that arrive together with the
 	// request. They end with the workflow instead, at their next heartbeat.
 	detached, _ := workflow.NewDisconnectedContext(ctx)
-	detached = workflow.WithActivityOptions(detached, workflow.ActivityOptions{
-		TaskQueue:           j.TaskQueue,
-		StartToCloseTimeout: j.Timeout,
-		HeartbeatTimeout:    j.HeartbeatTimeout,
-		RetryPolicy:         &sdk.RetryPolicy{MaximumAttempts: int32(j.Attempts)},
+	b := &batch{
+		report: report{Values: make([]*number, len(work.Points))},
+		ctx: workflow.WithActivityOptions(detached, workflow.ActivityOptions{
+			TaskQueue:           work.Job.TaskQueue,
+			StartToCloseTimeout: work.Job.Timeout,
+			HeartbeatTimeout:    work.Job.HeartbeatTimeout,
+			RetryPolicy:         &sdk.RetryPolicy{MaximumAttempts: 1},
+		}),
+		job:      work.Job,
+		points:   work.Points,
+		events:   workflow.NewSelector(ctx),
+		failures: make([]int, len(work.Points)),
+	}
+	copy(b.failures, work.Failures)
+
+	// Unlike the closed channel, a future is selected only once.
+	cancellation, settable := workflow.NewFuture(ctx)
+	workflow.Go(ctx, func(ctx workflow.Context) {
+		ctx.Done().Receive(ctx, nil)
+		settable.SetValue(nil)
 	})
-	futures := make([]workflow.Future, len(points))
-	for i, x := range points {
-		futures[i] = workflow.ExecuteActivity(detached, j.Objective, evaluation{X: x})
-	}
-
-	r := report{Values: make([]*number, len(points))}
-	for i, future := range futures {
-		if r.Fault == nil {
-			// The only error is the cancellation, after which nothing is waited for.
-			_ = workflow.Await(ctx, future.IsReady)
-		}
-		if future.IsReady() {
-			r.record(detached, i, future)
-		}
-	}
-	return r, nil
+	b.events.AddFuture(cancellation, func(workflow.Future) { b.cancelled = true })
+	return b
 }
 
-// record enters the outcome of the finished activity of point i.
-func (r *report) record(ctx workflow.Context, i int, future workflow.Future) {
-	var value *number
+func (b *batch) stopped() bool { return b.cancelled || b.Fault != nil }
+
+// after calls then when future is ready.
+func (b *batch) after(future workflow.Future, then func()) {
+	b.open++
+	b.events.AddFuture(future, func(workflow.Future) {
+		b.open--
+		then()
+	})
+}
+
+// try begins an attempt at point i.
+func (b *batch) try(i int) {
+	info := workflow.GetInfo(b.ctx)
+	if b.stopped() || info.GetCurrentHistoryLength() > maxEvents || info.GetCurrentHistorySize() > maxHistorySize {
+		b.deferred = true
+		return
+	}
+	attempt := workflow.ExecuteActivity(b.ctx, b.job.Objective, evaluation{X: b.points[i]})
+	b.after(attempt, func() { b.record(i, attempt) })
+}
+
+// record enters the outcome of an attempt at point i.
+func (b *batch) record(i int, attempt workflow.Future) {
 	var failed *sdk.ActivityError
-	switch err := future.Get(ctx, &value); {
-	case isNotRegistered(err):
-		r.Fault = &fault{NotRegistered: true, Message: shorten(err).Error()}
-	case errors.As(err, &failed):
-		workflow.GetLogger(ctx).Warn("The evaluation failed for good; its value is NaN.", "Point", i, "Error", err)
-		nan := number(math.NaN())
-		r.Values[i] = &nan
-	case err != nil:
-		r.Fault = &fault{Message: shorten(err).Error()}
-	case value == nil:
-		r.Fault = &fault{Message: "the result is empty"}
-	default:
-		r.Values[i] = value
-	}
-}
-
-// isNotRegistered knows how the Go and Python SDKs refuse an unknown activity.
-func isNotRegistered(err error) bool {
-	var e *sdk.ApplicationError
-	if !errors.As(err, &e) {
-		return false
-	}
-	return e.Type() == "ActivityNotRegisteredError" ||
-		e.Type() == "NotFoundError" && strings.Contains(e.Message(), "not registered")
-}
-
-// err says why the report lacks values.
-func (r report) err(workflowID string) error {
+	var value *number
+	err := attempt.Get(b.ctx, &value)
 	switch {
-	case r.Fault == nil:
-		return wrap(ErrInterrupted, "workflow %s was cancelled or terminated", workflowID)
-	case r.Fault.NotRegistered:
-		return wrap(ErrNotRegistered, "%s", r.Fault.Message)
+	case errors.As(err, &failed):
+		b.fail(i, failed)
+	case err != nil:
+		b.Fault = unreadable(b.ctx, attempt, err)
+	case value == nil:
+		b.Fault = &fault{badValue, "the result is empty"}
 	default:
-		return wrap(ErrBadValue, "%s", r.Fault.Message)
+		b.Values[i] = value
 	}
 }
 
-// fill copies the report's values to their places, and returns those left empty.
-func (r report) fill(values []float64, places []int) (missing []int) {
-	for k, i := range places {
-		if k < len(r.Values) && r.Values[k] != nil {
-			values[i] = float64(*r.Values[k])
-		} else {
-			missing = append(missing, i)
-		}
+// fail decides who is to blame for a failed attempt: the setup, nobody, or point i.
+func (b *batch) fail(i int, failed *sdk.ActivityError) {
+	if f := refusal(failed); f != nil {
+		b.Fault = f
+		return
 	}
-	return missing
+	if b.shutdowns.explain(b.ctx, b.job, failed) {
+		b.retry(i, firstPause)
+		return
+	}
+	b.failures[i]++
+	if b.failures[i] < b.job.Attempts && !isFinal(failed) {
+		b.retry(i, cmp.Or(requestedDelay(failed), backoff(b.failures[i])))
+		return
+	}
+	workflow.GetLogger(b.ctx).Warn("The evaluation failed for good; its value is NaN.", "Point", i, "Error", failed)
+	nan := number(math.NaN())
+	b.Values[i] = &nan
+}
+
+func (b *batch) retry(i int, pause time.Duration) {
+	b.after(workflow.NewTimer(b.ctx, pause), func() { b.try(i) })
+}
+
+// These are the pauses of Temporal's default retry policy.
+const (
+	firstPause   = time.Second
+	longestPause = 100 * time.Second
+)
+
+func backoff(failures int) time.Duration {
+	return min(firstPause<<min(failures-1, 10), longestPause)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"math"
-	"strings"
 	"testing"
 	"time"
 
@@ -18,6 +17,18 @@ func newEnvironment() *testsuite.TestWorkflowEnvironment {
 	var suite testsuite.WorkflowTestSuite
 	suite.SetLogger(slog.New(slog.DiscardHandler))
 	return suite.NewTestWorkflowEnvironment().SetTestTimeout(time.Minute)
+}
+
+func onePoint(attempts int) assignment {
+	return assignment{Job: job{Objective: "f", Attempts: attempts, Timeout: time.Hour}, Points: [][]number{{1}}}
+}
+
+func runWorkflow(env *testsuite.TestWorkflowEnvironment, work assignment) (r report) {
+	env.ExecuteWorkflow(batchWorkflow, work)
+	if err := env.GetWorkflowResult(&r); err != nil {
+		r.Fault = faultIn(err)
+	}
+	return r
 }
 
 // TestAnswersOfForeignWorkers returns what an activity in another language might.
@@ -37,20 +48,32 @@ func TestAnswersOfForeignWorkers(t *testing.T) {
 		"list":          {result: []int{1}, wantErr: ErrBadValue},
 		"exception":     {failure: sdk.NewApplicationError("no such mesh", "NotFoundError"), want: math.NaN()},
 		"unknown name":  {failure: sdk.NewApplicationError("f is not registered", "NotFoundError"), wantErr: ErrNotRegistered},
+
+		"Java's unknown name": {
+			failure: sdk.NewApplicationError(`Activity Type "f" is not registered with a worker. Known types are: g`, "java.lang.IllegalArgumentException"),
+			wantErr: ErrNotRegistered,
+		},
+		"PHP's unknown name":          {failure: errors.New(`Activity with the specified name "f" was not registered`), wantErr: ErrNotRegistered},
+		"something else unregistered": {failure: errors.New("the mesh is not registered"), want: math.NaN()},
+		"Python's decoding":           {failure: errors.New("Failed decoding arguments"), wantErr: ErrCodec},
+		".NET's decoding":             {failure: errors.New("Failed decoding parameters"), wantErr: ErrCodec},
+		"Java's decoding": {
+			failure: sdk.NewApplicationError("No PayloadConverter is registered", "io.temporal.common.converter.DataConverterException"),
+			wantErr: ErrCodec,
+		},
+		"encrypted failure": {failure: errors.New("Encoded failure"), wantErr: ErrCodec},
 	} {
 		t.Run(name, func(t *testing.T) {
 			env := newEnvironment()
 			env.RegisterActivityWithOptions(func(context.Context, evaluation) (any, error) {
 				return c.result, c.failure
 			}, activity.RegisterOptions{Name: "f"})
-			env.ExecuteWorkflow(batchWorkflow, job{Objective: "f", Attempts: 2, Timeout: time.Hour}, [][]number{{1}})
-			var r report
-			if err := env.GetWorkflowResult(&r); err != nil {
-				t.Fatal(err)
-			}
+			work := onePoint(2)
+			r := runWorkflow(env, work)
 			var err error
 			got := make([]float64, 1)
-			if missing := r.fill(got, []int{0}); len(missing) > 0 {
+			missing := work.settle(r, got)
+			if missing > 0 {
 				err = r.err("id")
 			}
 			if !errors.Is(err, c.wantErr) || !same(got[0], c.want) {
@@ -60,9 +83,18 @@ func TestAnswersOfForeignWorkers(t *testing.T) {
 	}
 }
 
-func TestLongErrorsAreShortened(t *testing.T) {
-	err := shorten(errors.New("diverged: " + strings.Repeat("é", 1<<20)))
-	if text := err.Error(); len(text) > maxMessage+100 || !strings.HasPrefix(text, "diverged") {
-		t.Errorf("%d bytes: %.40s", len(text), text)
+// A user's test of a registered objective has no server to send heartbeats to.
+func TestRegisteredObjectiveRunsInTheTestEnvironment(t *testing.T) {
+	env := newEnvironment()
+	err := Register(env, "f", func(_ context.Context, x []float64) (float64, error) {
+		time.Sleep(2 * brief)
+		return 2 * x[0], nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := runWorkflow(env, onePoint(1))
+	if !r.hasNumbers() || *r.Values[0] != 2 {
+		t.Errorf("got %+v", r)
 	}
 }

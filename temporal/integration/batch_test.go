@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/cmaes/cmaes/temporal"
 	"github.com/cmaes/cmaes/temporal/integration/internal/cluster"
@@ -47,6 +48,25 @@ func TestFailingPointsBecomeNaN(t *testing.T) {
 	r.spawn(role{Slots: 2})
 	r.wantValues([][]float64{{fails}, {1}, {panics}}, []float64{math.NaN(), 1, math.NaN()}, temporal.WithAttempts(2))
 	r.wantEvaluations(2 + 1 + 2)
+}
+
+func TestHugeTextsStayOutOfTheHistory(t *testing.T) {
+	r := newRig(t)
+	r.spawn(role{Slots: 2})
+	const each = 12 // whose whole texts would be 54 MB
+	points := slices.Repeat([][]float64{{failsAtLength}, {panicsAtLength}, {refusesAtLength}}, each)
+	r.wantValues(points, slices.Repeat([]float64{math.NaN()}, len(points)))
+	r.wantEvaluations(each * (3 + 3 + 1))
+}
+
+// Each attempt puts its point into the history again.
+func TestRetriesOutgrowAWorkflow(t *testing.T) {
+	r := newRig(t)
+	r.spawn(role{Retry: time.Millisecond})
+	const attempts = 10
+	x := slices.Repeat([]float64{-1.2345678901234567e-200}, temporal.MaxVariables)
+	r.wantValues([][]float64{x}, []float64{math.NaN()}, temporal.WithAttempts(attempts))
+	r.wantEvaluations(attempts)
 }
 
 func TestHangingPointBecomesNaN(t *testing.T) {

@@ -40,6 +40,20 @@ func TestKilledDriver(t *testing.T) {
 	r.wantEvaluations(budget)
 }
 
+// Without its vector units a processor rounds otherwise, and would sample other points.
+func TestResumeOnAnotherProcessor(t *testing.T) {
+	r := newRig(t)
+	r.spawn(role{HoldAfter: 2*midBatch + 2})
+	driver := role{Driver: true, Variables: 24}
+	doomed := r.spawn(driver)
+	r.await("held")
+	cluster.Kill(doomed)
+	r.journal.note("release")
+	r.spawn(driver, "GODEBUG=cpu.avx2=off,cpu.avx512f=off,cpu.fma=off")
+	r.await("ended")
+	r.wantEvaluations(budget)
+}
+
 func TestLaggingCheckpoint(t *testing.T) {
 	r := newRig(t)
 	r.spawn(role{})

@@ -44,10 +44,10 @@ func (r *rig) wantError(err, want error) {
 	}
 }
 
-func (r *rig) spawn(as role) *exec.Cmd {
+func (r *rig) spawn(as role, variables ...string) *exec.Cmd {
 	r.Helper()
 	as.Address, as.TaskQueue, as.Journal = server.Address, r.queue, r.journal
-	process, err := cluster.Spawn(as)
+	process, err := cluster.Spawn(as, variables...)
 	r.must(err)
 	r.Cleanup(func() { cluster.Kill(process) })
 	return process
@@ -60,11 +60,26 @@ func (r *rig) await(event string) {
 	}
 }
 
-func (r *rig) search() *cmaes.Optimizer {
+func (r *rig) search(options ...cmaes.Option) *cmaes.Optimizer {
 	r.Helper()
-	opt, err := newSearch()
+	opt, err := newSearch(0, options...)
 	r.must(err)
 	return opt
+}
+
+// resume takes over the search of a driver that was spawned and killed.
+func (r *rig) resume() *cmaes.Optimizer {
+	r.Helper()
+	return r.search(r.journal.checkpoint())
+}
+
+// connect gives the rig a client of its own.
+func (r *rig) connect(options client.Options) {
+	r.Helper()
+	c, err := client.NewLazyClient(options)
+	r.must(err)
+	r.Cleanup(c.Close)
+	r.client = c
 }
 
 // start runs opt in the background, and returns a function that waits for the end.

@@ -7,13 +7,15 @@ import (
 	"log"
 	"math"
 	"os"
-	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
+	sdk "go.temporal.io/sdk/temporal"
 
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/temporal"
@@ -38,9 +40,14 @@ type role struct {
 	Address, TaskQueue string
 	Journal            journal
 
+	Codec     codec
 	Driver    bool
-	Slots     int   // zero means one
-	HoldAfter int64 // calls after this many wait for "release"; zero means none do
+	Variables int // of the search; zero means two
+
+	Slots     int           // zero means one
+	HoldAfter int64         // calls after this many wait for "release"; zero means none do
+	Deaf      bool          // those calls ignore their context
+	Retry     time.Duration // if set, every call fails and asks for a retry this much later
 }
 
 func (r role) play() error {
@@ -48,27 +55,33 @@ func (r role) play() error {
 		return r.drive()
 	}
 	var calls atomic.Int64
-	return cluster.Serve(r.Address, r.TaskQueue, max(r.Slots, 1), func(ctx context.Context, x []float64) (float64, error) {
+	return cluster.Serve(r.Codec.options(r.Address), r.TaskQueue, max(r.Slots, 1), func(ctx context.Context, x []float64) (float64, error) {
 		if r.HoldAfter > 0 && calls.Add(1) > r.HoldAfter && r.Journal.count("release") == 0 {
 			r.Journal.note("workflow " + activity.GetInfo(ctx).WorkflowExecution.ID)
 			r.Journal.note("held")
+			if r.Deaf {
+				ctx = context.WithoutCancel(ctx)
+			}
 			if r.Journal.await(ctx, "release") != nil {
 				r.Journal.note("cancelled")
 				return math.NaN(), nil // which must not be taken for the value
 			}
 		}
 		r.Journal.note("evaluated")
+		if r.Retry > 0 {
+			return 0, sdk.NewApplicationErrorWithOptions("busy", "", sdk.ApplicationErrorOptions{NextRetryDelay: r.Retry})
+		}
 		return objective(ctx, x)
 	})
 }
 
 func (r role) drive() error {
-	c, err := client.Dial(cluster.ClientOptions(r.Address))
+	c, err := client.Dial(r.Codec.options(r.Address))
 	if err != nil {
 		return err
 	}
 	defer c.Close()
-	opt, err := newSearch(cmaes.WithCheckpoint(filepath.Join(filepath.Dir(string(r.Journal)), "search.ckpt")))
+	opt, err := newSearch(r.Variables, r.Journal.checkpoint())
 	if err != nil {
 		return err
 	}
@@ -84,6 +97,9 @@ const (
 	panics
 	hangs
 	exits
+	failsAtLength
+	panicsAtLength
+	refusesAtLength
 )
 
 // objective returns a point of one variable as it is.
@@ -97,6 +113,12 @@ func objective(ctx context.Context, x []float64) (float64, error) {
 		<-ctx.Done()
 	case exits:
 		os.Exit(1)
+	case failsAtLength:
+		return 0, errors.New(output())
+	case panicsAtLength:
+		panic(output())
+	case refusesAtLength:
+		return 0, fmt.Errorf("meshing: %w", sdk.NewNonRetryableApplicationError(output(), "Mesh", nil))
 	}
 	value := x[0]
 	for _, v := range x[1:] {
@@ -105,11 +127,14 @@ func objective(ctx context.Context, x []float64) (float64, error) {
 	return value, nil
 }
 
+// output is 1.5 MB of a simulator's chatter.
+func output() string { return strings.Repeat("step done\n", 150_000) }
+
 // budget makes batches of 7, 6, 6, 6 and 1 points.
 const budget = 26
 
-func newSearch(options ...cmaes.Option) (*cmaes.Optimizer, error) {
-	return cmaes.New([]float64{1, 2}, 0.5,
+func newSearch(variables int, options ...cmaes.Option) (*cmaes.Optimizer, error) {
+	return cmaes.New(slices.Repeat([]float64{1, 2}, max(variables/2, 1)), 0.5,
 		append(options, cmaes.WithSeed(1), cmaes.WithPopulation(6), cmaes.WithMaxEvaluations(budget))...)
 }
 

@@ -2,14 +2,13 @@ package integration
 
 import (
 	"context"
-	"errors"
-	"net"
 	"strings"
 	"testing"
 	"time"
 
-	"go.temporal.io/sdk/client"
-	"google.golang.org/grpc"
+	"go.temporal.io/sdk/activity"
+	sdk "go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/worker"
 
 	"github.com/cmaes/cmaes/temporal"
 	"github.com/cmaes/cmaes/temporal/integration/internal/cluster"
@@ -39,12 +38,62 @@ func TestNoWorker(t *testing.T) {
 	r.wantEvaluations(budget)
 }
 
+func TestJavaWorkerLacksTheObjective(t *testing.T) {
+	r := newRig(t)
+	java := worker.New(r.client, r.queue, worker.Options{DisableWorkflowWorker: true})
+	java.RegisterActivityWithOptions(func(context.Context) error {
+		return sdk.NewApplicationError(`Activity Type "objective" is not registered with a worker. Known types are: other`,
+			"java.lang.IllegalArgumentException")
+	}, activity.RegisterOptions{Name: cluster.Objective})
+	r.must(java.Start())
+	defer java.Stop()
+	opt := r.search()
+	r.wantError(r.start(r.ctx, opt)(), temporal.ErrNotRegistered)
+	java.Stop()
+	r.spawn(role{})
+	r.finish(opt)
+}
+
+func TestOnlyWorkerDiedBeforeTheRun(t *testing.T) {
+	r := newRig(t)
+	dead := r.spawn(role{})
+	r.wantValues([][]float64{{1}}, []float64{1}) // The server lists the worker.
+	cluster.Kill(dead)
+	opt := r.search()
+	r.wantError(r.start(r.ctx, opt, temporal.WithPatience(2*briefly))(), temporal.ErrNoWorker)
+	r.spawn(role{})
+	r.finish(opt)
+}
+
+func TestWorkerDiedWithItsDriver(t *testing.T) {
+	r := newRig(t)
+	dead := r.spawn(role{HoldAfter: midBatch})
+	driver := r.spawn(role{Driver: true})
+	r.await("held")
+	cluster.Kill(driver)
+	cluster.Kill(dead)
+	r.wantError(r.start(r.ctx, r.resume(), temporal.WithPatience(2*briefly))(), temporal.ErrNoWorker)
+}
+
+// Such a worker has stopped polling, just like a dead one.
+func TestWorkerIsBusyWithAnotherSearch(t *testing.T) {
+	r := newRig(t)
+	r.spawn(role{HoldAfter: midBatch})
+	waitForFirst := r.start(r.ctx, r.search())
+	r.await("held")
+	waitForSecond := r.start(r.ctx, r.search(), temporal.WithPatience(2*briefly))
+	time.Sleep(3 * briefly)
+	r.journal.note("release")
+	r.must(waitForFirst())
+	r.must(waitForSecond())
+}
+
 func TestSlowEvaluationOutlastsTheTimeouts(t *testing.T) {
 	r := newRig(t)
 	r.spawn(role{HoldAfter: 1})
 	r.wantValues([][]float64{{1}}, []float64{1}) // The worker is up.
 	opt := r.search()
-	const timeout = 4 * briefly // The SDK sends a heartbeat only when a fifth of it is left.
+	const timeout = 3 * briefly
 	wait := r.start(r.ctx, opt, temporal.WithPatience(2*briefly), temporal.WithHeartbeatTimeout(timeout), temporal.WithAttempts(1))
 	r.await("held")
 	time.Sleep(timeout + briefly/2)
@@ -55,7 +104,7 @@ func TestSlowEvaluationOutlastsTheTimeouts(t *testing.T) {
 
 func TestServerUnreachableAtTheStart(t *testing.T) {
 	r := newRig(t)
-	r.useCable()()
+	r.useCable().cut()
 	r.wantError(r.start(r.ctx, r.search(), temporal.WithPatience(time.Second))(), temporal.ErrUnreachable)
 }
 
@@ -63,35 +112,14 @@ func TestServerLostInABatch(t *testing.T) {
 	r := newRig(t)
 	r.spawn(role{HoldAfter: midBatch})
 	r.wantValues([][]float64{{1}}, []float64{1}) // The worker is up.
-	cut, opt := r.useCable(), r.search()
+	cable, opt := r.useCable(), r.search()
 	wait := r.start(r.ctx, opt, temporal.WithPatience(2*briefly))
 	r.await("held")
-	cut()
+	cable.cut()
 	r.wantError(wait(), temporal.ErrUnreachable)
 
 	r.client = server.Client
 	r.journal.note("release")
 	r.finish(opt)
 	r.wantEvaluations(1 + budget)
-}
-
-// useCable gives the rig a client whose connection can be cut for good.
-func (r *rig) useCable() (cut func()) {
-	cable, cut := context.WithCancel(r.ctx)
-	options := cluster.ClientOptions(server.Address)
-	options.ConnectionOptions.DialOptions = []grpc.DialOption{
-		grpc.WithContextDialer(func(_ context.Context, address string) (net.Conn, error) {
-			conn, err := new(net.Dialer).DialContext(cable, "tcp", address)
-			if err != nil {
-				return nil, errors.New("the cable is cut")
-			}
-			context.AfterFunc(cable, func() { conn.Close() })
-			return conn, nil
-		}),
-	}
-	c, err := client.NewLazyClient(options)
-	r.must(err)
-	r.Cleanup(c.Close)
-	r.client = c
-	return cut
 }

@@ -25,7 +25,7 @@ type sleeper struct{ Address, TaskQueue string }
 // serve sleeps for as many seconds as the first variable says, so that the same
 // workers do for every cost.
 func (s sleeper) serve() error {
-	return cluster.Serve(s.Address, s.TaskQueue, 1, func(_ context.Context, x []float64) (float64, error) {
+	return cluster.Serve(cluster.ClientOptions(s.Address), s.TaskQueue, 1, func(_ context.Context, x []float64) (float64, error) {
 		time.Sleep(time.Duration(x[0] * float64(time.Second)))
 		return x[1] * x[1], nil
 	})

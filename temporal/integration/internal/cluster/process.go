@@ -16,8 +16,9 @@ import (
 
 const roleVariable = "CMAES_CLUSTER_ROLE"
 
-// Spawn starts this program again, to hand role to its call of [Play].
-func Spawn[Role any](role Role) (*exec.Cmd, error) {
+// Spawn starts this program again, to hand role to its call of [Play]. Any
+// variables, of the form "NAME=value", are added to its environment.
+func Spawn[Role any](role Role, variables ...string) (*exec.Cmd, error) {
 	data, err := json.Marshal(role)
 	if err != nil {
 		return nil, err
@@ -27,7 +28,7 @@ func Spawn[Role any](role Role) (*exec.Cmd, error) {
 		return nil, err
 	}
 	child := exec.Command(self)
-	child.Env = append(os.Environ(), roleVariable+"="+string(data))
+	child.Env = append(append(os.Environ(), variables...), roleVariable+"="+string(data))
 	child.Stderr = os.Stderr
 	if _, err := child.StdinPipe(); err != nil {
 		return nil, err
@@ -67,8 +68,8 @@ func Kill(process *exec.Cmd) {
 const Objective = "objective"
 
 // Serve runs a worker that evaluates f at as many points at once as it has slots.
-func Serve(address, taskQueue string, slots int, f func(context.Context, []float64) (float64, error)) error {
-	c, err := client.Dial(ClientOptions(address))
+func Serve(options client.Options, taskQueue string, slots int, f func(context.Context, []float64) (float64, error)) error {
+	c, err := client.Dial(options)
 	if err != nil {
 		return err
 	}
