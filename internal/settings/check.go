@@ -26,7 +26,7 @@ func (s *Settings) Check() error {
 		return err
 	}
 	n := s.Dimension()
-	return cmp.Or(s.checkModel(n), s.Tuning.check(n), s.checkRestarts(), s.checkStart(), s.checkMethods(), s.checkEnds())
+	return cmp.Or(s.checkModel(n), s.checkTuning(n), s.checkRestarts(), s.checkStart(), s.checkMethods(), s.checkEnds())
 }
 
 // CheckPopulation refuses a new search whose population is too large. One that is
@@ -146,8 +146,8 @@ func (s *Settings) checkWarmStart() error {
 	return nil
 }
 
-// check returns the first fault of the tuning for n free variables.
-func (t *Tuning) check(n int) error {
+// checkTuning returns the first fault of the tuning for n free variables.
+func (t *Tuning) checkTuning(n int) error {
 	lambda := t.Population(n)
 	isRate := func(x float64) bool { return x > 0 && x <= 1 }
 	switch c1, cMu := t.C1.Value, t.CMu.Value; {
