@@ -2,6 +2,7 @@
 // regression, and counts the runs that reach the certified sum of squares.
 //
 //	go run ./nist DIR
+//	go run ./nist -scales=false -budget 0 DIR
 //
 // DIR holds NIST's files, such as Misra1a.dat, from
 // https://www.itl.nist.gov/div898/strd/nls/nls_main.shtml.
@@ -74,10 +75,17 @@ func read(path string) (d dataset, err error) {
 	return d, nil
 }
 
-func fit(m model, d dataset, seed uint64) (cmaes.Result, error) {
-	scales := make([]float64, len(d.start))
-	for j, b := range d.start {
-		scales[j] = math.Abs(b)
+func fit(m model, d dataset, seed uint64, scaled bool, budget int) (cmaes.Result, error) {
+	options := []cmaes.Option{cmaes.WithSeed(seed)}
+	if scaled {
+		scales := make([]float64, len(d.start))
+		for j, b := range d.start {
+			scales[j] = math.Abs(b)
+		}
+		options = append(options, cmaes.WithScales(scales))
+	}
+	if budget != 0 {
+		options = append(options, cmaes.WithMaxEvaluations(budget))
 	}
 	return cmaes.Minimize(func(b []float64) (rss float64) {
 		for i, x := range d.x {
@@ -85,11 +93,13 @@ func fit(m model, d dataset, seed uint64) (cmaes.Result, error) {
 			rss += r * r
 		}
 		return rss
-	}, d.start, 0.5, cmaes.WithScales(scales), cmaes.WithMaxEvaluations(30_000), cmaes.WithSeed(seed))
+	}, d.start, 0.5, options...)
 }
 
 func main() {
 	seeds := flag.Uint64("seeds", 10, "runs for each dataset")
+	scaled := flag.Bool("scales", true, "give the sizes of the starting values to WithScales")
+	budget := flag.Int("budget", 30_000, "evaluations for each run; 0 for no limit")
 	flag.Parse()
 	total := 0
 	for _, name := range slices.Sorted(maps.Keys(models)) {
@@ -99,7 +109,7 @@ func main() {
 		}
 		solved, stops := 0, map[cmaes.Stop]int{}
 		for seed := range *seeds {
-			res, err := fit(models[name], d, seed)
+			res, err := fit(models[name], d, seed, *scaled, *budget)
 			if err != nil {
 				log.Fatal(err)
 			}
