@@ -57,11 +57,24 @@ func (d *dataset) linearize(b []float64) (residuals *mat.VecDense, jacobian *mat
 }
 
 // feelsAll reports whether each parameter moves the curve when it changes by its own
-// size, or by its typical size if it happens to be near zero.
+// size, or by its typical size if it happens to be near zero. Only what the others
+// cannot make up for counts: a peak so wide that it is a constant line responds to all
+// three of its parameters, but in one way.
 func (d *dataset) feelsAll(b, typical []float64) bool {
-	_, _, lengths := d.linearize(b)
+	_, jacobian, lengths := d.linearize(b)
+	if floats.HasNaN(jacobian.RawMatrix().Data) {
+		return false
+	}
+	rows, _ := jacobian.Dims()
+	identity := mat.NewDiagDense(rows, repeat(rows, 1))
+	var inverse mat.Dense
+	if err := inverse.Solve(jacobian, identity); err != nil {
+		return false
+	}
 	for j, length := range lengths {
-		effect := length * max(math.Abs(b[j]), math.Abs(typical[j]))
+		// A row of the pseudoinverse is as long as its column is close to the others' span.
+		own := length / floats.Norm(inverse.RawRowView(j), 2)
+		effect := own * max(math.Abs(b[j]), math.Abs(typical[j]))
 		if math.IsNaN(effect) || effect < 1e-6*floats.Norm(d.y, 2) {
 			return false
 		}

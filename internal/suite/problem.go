@@ -57,7 +57,7 @@ func (p Problem) Solved(x []float64) bool {
 
 // IsLocalOptimum reports whether a search may rightly say that it converged at x.
 // Short of a solution, that is so only in a fit, where a Levenberg-Marquardt polish
-// gains nothing and every parameter has an effect.
+// gains nothing and every parameter has an effect of its own.
 func (p Problem) IsLocalOptimum(x []float64) bool {
 	if p.Solved(x) {
 		return true

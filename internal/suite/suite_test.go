@@ -80,3 +80,20 @@ func TestVanishedExponentialIsNoLocalOptimum(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryParameterCountsAtTheOptimum(t *testing.T) {
+	for seed := range uint64(300) {
+		p := Fit(seed)
+		if !p.data.feelsAll(p.OptimumX, p.OptimumX) {
+			t.Errorf("%s: a parameter is without effect", p.Name)
+		}
+	}
+}
+
+func TestBoundlessPeakIsNoLocalOptimum(t *testing.T) {
+	data := &dataset{gaussian, []float64{1, 2, 3, 4, 5}, []float64{1, 3, 7, 3, 1}}
+	p := data.problem([]float64{7, 3, 1})
+	if p.IsLocalOptimum([]float64{3 * math.Exp(0.5), 1e12, 1e12}) {
+		t.Error("the constant line counts")
+	}
+}
