@@ -85,7 +85,7 @@ func TestPointThatKillsItsWorkersBecomesNaN(t *testing.T) {
 }
 
 func TestMorePointsThanOneWorkflowTakes(t *testing.T) {
-	r := newRig(t)
+	r := newLoneRig(t)
 	r.spawn(role{Slots: 8})
 	values := make([]float64, 503)
 	for i := range values {
@@ -97,7 +97,7 @@ func TestMorePointsThanOneWorkflowTakes(t *testing.T) {
 
 // The two parts of this batch are equal, and each fills a payload.
 func TestLargestPoints(t *testing.T) {
-	r := newRig(t)
+	r := newLoneRig(t)
 	r.spawn(role{})
 	const longest = -1.2345678901234567e-200 // whose square is zero
 	x := slices.Repeat([]float64{longest}, temporal.MaxVariables)

@@ -2,7 +2,6 @@ package integration
 
 import (
 	"context"
-	"strings"
 	"testing"
 
 	"github.com/cmaes/cmaes"
@@ -109,10 +108,7 @@ func TestTerminatedWorkflow(t *testing.T) {
 	r.spawn(role{HoldAfter: midBatch})
 	opt := r.search()
 	wait := r.start(r.ctx, opt)
-	r.await("held")
-	_, id, _ := strings.Cut(r.journal.String(), "workflow ")
-	id, _, _ = strings.Cut(id, "\n")
-	r.must(r.client.TerminateWorkflow(r.ctx, id, "", "an operator's decision"))
+	r.must(r.client.TerminateWorkflow(r.ctx, r.heldWorkflow(), "", "an operator's decision"))
 	r.wantError(wait(), temporal.ErrInterrupted)
 	r.journal.note("release")
 	r.finish(opt)

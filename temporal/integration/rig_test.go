@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,8 +26,18 @@ type rig struct {
 	journal journal
 }
 
+// turns spreads out the starts of the tests. A server that falls a second behind
+// loses tasks that it has marked as started, and each costs its point an attempt.
+var turns = time.Tick(300 * time.Millisecond)
+
 func newRig(t *testing.T) *rig {
 	t.Parallel()
+	<-turns
+	return newLoneRig(t)
+}
+
+// newLoneRig is for a test that keeps the server too busy for others.
+func newLoneRig(t *testing.T) *rig {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
 	return &rig{t, ctx, server.Client, rand.Text(), journal(filepath.Join(t.TempDir(), "journal"))}
@@ -58,6 +69,15 @@ func (r *rig) await(event string) {
 	if r.journal.await(r.ctx, event) != nil {
 		r.Fatalf("no %q in the journal:\n%v", event, r.journal)
 	}
+}
+
+// heldWorkflow waits until a worker holds a point, and returns its workflow's ID.
+func (r *rig) heldWorkflow() string {
+	r.Helper()
+	r.await("held")
+	_, id, _ := strings.Cut(r.journal.String(), "workflow ")
+	id, _, _ = strings.Cut(id, "\n")
+	return id
 }
 
 func (r *rig) search(options ...cmaes.Option) *cmaes.Optimizer {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/activity"
 	sdk "go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
@@ -80,12 +81,26 @@ func TestWorkerIsBusyWithAnotherSearch(t *testing.T) {
 	r := newRig(t)
 	r.spawn(role{HoldAfter: midBatch})
 	waitForFirst := r.start(r.ctx, r.search())
-	r.await("held")
+	r.awaitListing(r.heldWorkflow())
 	waitForSecond := r.start(r.ctx, r.search(), temporal.WithPatience(2*briefly))
 	time.Sleep(3 * briefly)
 	r.journal.note("release")
 	r.must(waitForFirst())
 	r.must(waitForSecond())
+}
+
+// awaitListing waits out the lag of the server's list, which on a busy machine can
+// exceed a test's short patience.
+func (r *rig) awaitListing(id string) {
+	r.Helper()
+	for {
+		listed, err := r.client.CountWorkflow(r.ctx, &workflowservice.CountWorkflowExecutionsRequest{Query: "WorkflowId = '" + id + "'"})
+		r.must(err)
+		if listed.GetCount() > 0 {
+			return
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 func TestSlowEvaluationOutlastsTheTimeouts(t *testing.T) {
