@@ -78,6 +78,7 @@ func (o *optimizer) relaunch() {
 
 // requestProposal gives the round to the first source that wants one, if any does.
 func (o *optimizer) requestProposal() (proposed bool) {
+	o.view.Queued = len(o.queue.Points)
 	for _, source := range o.sources {
 		o.view.IsLast = o.monitor.HasEnded() && o.successor() == nil
 		p := source.Propose(&o.view, o.rng)

@@ -11,15 +11,18 @@ import (
 	"github.com/cmaes/cmaes/internal/grid"
 	"github.com/cmaes/cmaes/internal/inject"
 	"github.com/cmaes/cmaes/internal/jump"
+	"github.com/cmaes/cmaes/internal/lattice"
 	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/noise"
 	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/random"
+	"github.com/cmaes/cmaes/internal/recovery"
 	"github.com/cmaes/cmaes/internal/restart"
 	"github.com/cmaes/cmaes/internal/settings"
 	"github.com/cmaes/cmaes/internal/space"
 	"github.com/cmaes/cmaes/internal/stop"
 	"github.com/cmaes/cmaes/internal/surrogate"
+	"github.com/cmaes/cmaes/internal/valley"
 )
 
 // An Optimizer is a search that the caller drives: [Optimizer.Ask] for points,
@@ -32,7 +35,6 @@ type Optimizer struct{ *optimizer }
 // UnmarshalBinary must replace them all at once.
 type optimizer struct {
 	config *config
-	space  *space.Space
 	seed   uint64
 	id     [2]uint64 // drawn by the first call of BatchID
 	rng    *random.Generator
@@ -40,6 +42,7 @@ type optimizer struct {
 	course part.Course
 
 	// The present run.
+	space    *space.Space
 	strategy *strategy
 	monitor  stop.Monitor
 	sampled  bool  // a generation is waiting for its costs
@@ -55,6 +58,7 @@ type optimizer struct {
 	queue      inject.Queue
 	states     checkpoint.Parts
 	view       part.View
+	latest     part.Answer // scratch
 
 	session session
 }
@@ -95,8 +99,8 @@ func assemble(c *config, state *checkpoint.File) *optimizer {
 		o.seed, o.rng = 0, random.From(c.source)
 	}
 	books := state.Ledger
-	o.ledger = ledger.New(&books, sp, c.Sign(), c.Budget.Or(math.MaxInt), func(x []float64, row int) { o.strategy.Point(x, row, sp) })
-	o.view = part.View{Space: sp, Records: &o.monitor.Records, Limits: &o.monitor.Limits, Totals: &o.ledger.Totals, Course: &o.course}
+	o.ledger = ledger.New(&books, sp, c.Sign(), c.Budget.Or(math.MaxInt), func(x []float64, row int) { o.strategy.Point(x, row, o.space) })
+	o.view = part.View{Home: sp, Space: sp, Records: &o.monitor.Records, Limits: &o.monitor.Limits, Totals: &o.ledger.Totals, Course: &o.course}
 	o.queue.State = &o.states.Queue
 
 	o.parts = o.chooseParts()
@@ -131,6 +135,9 @@ func (o *optimizer) chooseParts() (parts []part.Part) {
 	if len(sp.Discrete) > 0 {
 		parts = append(parts, check.Neighbours{State: &states.Check})
 	}
+	if len(sp.Discrete) > 0 && !s.Noise {
+		parts = append(parts, lattice.Looker{State: &states.Lattice})
+	}
 	if jumping {
 		parts = append(parts, jump.New(&states.Jump, sp, s))
 	}
@@ -140,13 +147,20 @@ func (o *optimizer) chooseParts() (parts []part.Part) {
 	if !searching {
 		return append(parts, inject.Only{})
 	}
+	if !s.Classic && !s.Noise && !s.IsConstrained() && len(sp.Discrete) == 0 {
+		parts = append(parts, valley.Follower{State: &states.Valley})
+	}
+	var revisit, restarts part.Successor
 	if !s.Classic && !s.Noise {
-		parts = append(parts, &restart.Revisit{Settings: s, Stalled: jumping})
+		revisit = &restart.Revisit{Settings: s, Stalled: jumping}
 	}
 	if s.Restarts.Set {
-		parts = append(parts, restart.Schedule{State: &states.Restart, Settings: s})
+		restarts = restart.Schedule{State: &states.Restart, Settings: s}
 	}
-	return parts
+	if !s.Noise {
+		parts = append(parts, &recovery.Recovery{State: &states.Recovery, Settings: s, Revisit: revisit, Restarts: restarts, Doubts: states.Lattice.Doubts})
+	}
+	return slices.DeleteFunc(append(parts, revisit, restarts), func(p part.Part) bool { return p == nil })
 }
 
 // only returns the parts that belong to a seam.
@@ -161,7 +175,7 @@ func only[Seam part.Part](parts []part.Part) (members []Seam) {
 
 // launch begins a run.
 func (o *optimizer) launch(from part.Start, model settings.Model) {
-	o.install(newStrategy(from, model, o.space, &o.config.Tuning), stop.NewRecords(from.Start))
+	o.install(newStrategy(from, model, &o.config.Tuning), stop.NewRecords(from.Start))
 	o.course.Began, o.course.FirstID = o.ledger.Evaluations, o.ledger.NextID
 	for _, p := range o.parts {
 		o.follow(p.Begin(&o.view))
@@ -170,6 +184,8 @@ func (o *optimizer) launch(from part.Start, model settings.Model) {
 
 // install makes a strategy, with the records of its monitor, the present run.
 func (o *optimizer) install(s *strategy, records stop.Records) {
+	o.space, o.view.Space = s.space, s.space
+	o.ledger.SetSpace(s.space)
 	o.strategy, o.monitor = s, stop.NewMonitor(records, s.lambda, o.space, &o.config.Settings)
 	o.view.Distribution, o.view.Population = &s.Distribution, &s.Population
 	o.rows = make([]int, 0, s.lambda)

@@ -50,11 +50,20 @@ func decompose(d []float64, c *kernel.Matrix, work []float64) (ok bool) {
 
 // factor returns the matrix Fᵀ for which the samples are mean + F·z.
 func (s *strategy) factor() kernel.Matrix {
-	f := s.Root()
+	f, steps := s.Root(), s.callersSteps()
 	for k := range s.n {
-		floats.Mul(f.Row(k), s.Step)
+		floats.Mul(f.Row(k), steps)
 	}
 	return f
+}
+
+// callersSteps returns the steps in the caller's units, near the mean.
+func (s *strategy) callersSteps() []float64 {
+	steps := slices.Clone(s.Step)
+	for k, mean := range s.Mean {
+		steps[k] *= s.space.Slope(k, mean)
+	}
+	return steps
 }
 
 // covariance returns the covariance matrix of the samples, F·Fᵀ.
@@ -78,7 +87,7 @@ func (s *strategy) axes() []float64 {
 			return axes
 		}
 	}
-	for k, step := range s.Step {
+	for k, step := range s.callersSteps() {
 		axes[k] = math.Abs(step)
 	}
 	slices.Sort(axes)

@@ -111,4 +111,7 @@ func (o *optimizer) printEnd(table *progress.Table) {
 	case stop != Running:
 		table.Say("%v: %s", stop, stop.Advice())
 	}
+	res := (&Optimizer{o}).Result()
+	table.Name("without effect on the result", res.NoEffect)
+	table.Name("ran away", res.Runaway)
 }

@@ -24,6 +24,11 @@ type Result struct {
 	// is set and X is the point that violates them least.
 	Infeasible bool
 
+	// NoEffect lists the variables that can be moved from X, to one side at least, without
+	// changing F. Runaway lists those that the search drove far out, with no optimum in
+	// sight. Both are filled in when a run's end is examined.
+	NoEffect, Runaway []int
+
 	// Mean is the centre of the search distribution. It has not been evaluated.
 	Mean []float64
 
@@ -41,11 +46,12 @@ func (o *Optimizer) Result() Result {
 		return Result{F: math.NaN()}
 	}
 	best, nearest := o.ledger.Leaders()
-	a := o.answer(&best)
+	a := *o.answer(&best)
 	res := Result{
 		X: slices.Clone(a.X), F: o.value(a.Cost), StdErr: a.StdErr, Infeasible: o.config.IsConstrained() && !best.Exists(),
 		Mean: o.Mean(), Evaluations: o.ledger.Evaluations, Generations: o.course.Generations, Restarts: o.course.Restarts,
 		Resumed: o.session.resumed, Seed: o.seed, Stop: o.stop(),
+		NoEffect: slices.Clone(a.NoEffect), Runaway: slices.Clone(a.Runaway),
 	}
 	if res.Infeasible && nearest.X != nil {
 		res.X, res.F = nearest.X, nearest.Value
@@ -53,14 +59,15 @@ func (o *Optimizer) Result() Result {
 	return res
 }
 
-// answer returns the best point, as the reporters amend it.
-func (o *optimizer) answer(best *ledger.Best) part.Answer {
-	a := part.Answer{X: best.X, Cost: best.Cost, Assured: best.Cost}
+// answer returns the best point, as the reporters amend it. It holds until the next call.
+func (o *optimizer) answer(best *ledger.Best) *part.Answer {
+	a := &o.latest
+	*a = part.Answer{X: best.X, Cost: best.Cost, Assured: best.Cost, Standing: o.monitor.Standing(best)}
 	if !best.Exists() {
 		a.Assured = math.NaN()
 	}
 	for _, r := range o.reporters {
-		a = r.Report(&o.view, a)
+		r.Report(&o.view, a)
 	}
 	return a
 }
@@ -108,7 +115,7 @@ func (o *Optimizer) StdDevs() []float64 {
 	}
 	std := make([]float64, len(o.space.X0))
 	for k, j := range o.space.Free {
-		std[j] = o.strategy.Deviation(k)
+		std[j] = o.view.Spread(k)
 	}
 	return std
 }

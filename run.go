@@ -149,7 +149,7 @@ func (o *optimizer) loop(ctx context.Context, evaluate func(context.Context) err
 	o.session.driving = true
 	// Whatever ends the loop, a panic included, what was paid for is kept.
 	defer o.pause()
-	for !o.done() {
+	for done := o.done(); !done; done = o.session.concluded {
 		if err := o.runBatch(ctx, evaluate); err != nil {
 			o.session.interrupt(ctx, err)
 			return

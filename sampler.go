@@ -34,6 +34,7 @@ func (s *strategy) orthogonalBlocks() (blocks []kernel.Matrix) {
 	if s.classic || s.n > 20*s.lambda || s.n > 2000 {
 		return nil
 	}
+	blocks = make([]kernel.Matrix, 0, (s.lambda+s.n-1)/s.n)
 	for from := 0; from < s.lambda; from += s.n {
 		blocks = append(blocks, s.Z.Slice(from, min(from+s.n, s.lambda)))
 	}

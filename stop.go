@@ -24,8 +24,8 @@ const (
 	StopStepTolerance              // the points have settled
 	StopBudget                     // the evaluations are used up
 	StopFlat                       // the objective gave the same value all around
-	StopStagnation                 // the values vary, but no longer improve
-	StopDiverged                   // the points grew without limit
+	StopStagnation                 // the search no longer improves, but no optimum could be confirmed
+	StopDiverged                   // a variable ran away, with no optimum in sight
 	StopUnbounded                  // the objective returned the best infinity
 	StopNoFiniteValue              // every evaluation failed
 	StopInfeasible                 // no point met the constraints
@@ -45,8 +45,8 @@ var stops = [...]struct{ name, advice string }{
 	StopStepTolerance:   {"converged in position", localAdvice},
 	StopBudget:          {"evaluation budget spent", "if the best value was still improving, raise WithMaxEvaluations"},
 	StopFlat:            {"flat objective", "nearby points all have the same value; if better ones exist, try a larger sigma0, another x0 or WithRestarts"},
-	StopStagnation:      {"stagnated", "the values vary but no longer improve; try a larger population or WithRestarts, or WithNoise if the objective is noisy"},
-	StopDiverged:        {"diverged", "the objective keeps improving far away; check its sign, or add WithBounds"},
+	StopStagnation:      {"stagnated", "no optimum could be confirmed; try WithNoise if the objective is noisy, the default algorithm with the Full covariance model if you chose another, or WithRestarts and a budget"},
+	StopDiverged:        {"diverged", "the best values lie far out along the variables in Result.Runaway; check the objective's sign and x0, or add WithBounds"},
 	StopUnbounded:       {"unbounded objective", "the objective returned the best infinity; if that marks a failure, return NaN"},
 	StopNoFiniteValue:   {"no finite value", "every evaluation failed; start from an x0 at which the objective works"},
 	StopInfeasible:      {"no feasible point", "check that the constraints can be met together; try a feasible x0 or WithRestarts"},
@@ -110,7 +110,7 @@ func (o *optimizer) verdict() Stop {
 		Reached: c.Target.Set && o.answer(&l.Best).Assured <= c.Sign()*c.Target.Value, Spent: l.Remaining() <= 0,
 	}
 	if o.isRunOver() && o.successor() == nil {
-		facts.Last, facts.Standing = o.monitor.Reason, o.monitor.Standing(&l.Best)
+		facts.Last, facts.Standing = o.monitor.Reason, o.answer(&l.Best).Standing
 	}
 	return Stop(stop.Decide(&facts))
 }

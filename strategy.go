@@ -1,6 +1,7 @@
 package cmaes
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cmaes/cmaes/internal/checkpoint"
@@ -39,7 +40,8 @@ type strategy struct {
 	zMean, yMean, zSquares []float64
 }
 
-func newStrategy(from part.Start, model settings.Model, sp *space.Space, t *settings.Tuning) *strategy {
+func newStrategy(from part.Start, model settings.Model, t *settings.Tuning) *strategy {
+	sp := from.Space
 	n, lambda := sp.Dimension(), from.Lambda
 	vector := func() []float64 { return make([]float64, n) }
 	rows := kernel.NewMatrix(lambda+1, n) // Z, and p_c below it
@@ -98,19 +100,23 @@ func (s *strategy) buildModel(root *kernel.Matrix, t *settings.Tuning) {
 
 // learned returns all that the strategy has adapted. It shares the strategy's memory.
 func (s *strategy) learned() checkpoint.Strategy {
-	return checkpoint.Strategy{Model: s.model, Distribution: s.Parameters, Shape: s.Shape.State(), PSigma: s.pSigma, PC: s.pC, PD: s.pD}
+	return checkpoint.Strategy{Model: s.model, Base: s.space.Base, Distribution: s.Parameters, Shape: s.Shape.State(), PSigma: s.pSigma, PC: s.pC, PD: s.pD}
 }
 
 // restoreStrategy returns a strategy that has learned the same, for any population. It
 // reports whether the state fits the space.
 func restoreStrategy(state *checkpoint.Strategy, lambda int, sp *space.Space, t *settings.Tuning) (*strategy, bool) {
 	d := &state.Distribution
-	if !num.HaveLength(sp.Dimension(), d.Mean, d.Unit, d.D, d.Step, state.PSigma.P, state.PC.P, state.PD.P) {
+	if !num.HaveLength(sp.Dimension(), d.Mean, d.Unit, d.D, d.Step, state.PSigma.P, state.PC.P, state.PD.P) || !sp.Admits(state.Base) {
 		return nil, false
 	}
-	from := part.Start{Lambda: lambda, Sigma: 1}
+	unit := slices.Clone(d.Unit)
+	for k := range unit {
+		unit[k] = math.Abs(unit[k])
+	}
+	from := part.Start{Space: sp.Rescaled(space.Scales{Unit: unit, Base: state.Base}), Lambda: lambda, Sigma: 1}
 	from.Origin = d.Mean
-	s := newStrategy(from, state.Model, sp, t)
+	s := newStrategy(from, state.Model, t)
 	s.Sigma, s.Generation, s.Narrowest, s.Widest = d.Sigma, d.Generation, d.Narrowest, d.Widest
 	copy(s.Unit, d.Unit)
 	copy(s.D, d.D)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cmaes/cmaes/internal/cma"
 	"github.com/cmaes/cmaes/internal/fault"
 	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/num"
@@ -156,7 +157,11 @@ func (o *optimizer) closeRound() {
 func (o *optimizer) answerProposal() {
 	source := o.sources[slices.IndexFunc(o.sources, o.ownsRound)]
 	points, costs := o.ledger.OutsidePoints()
-	o.view.Queued = len(o.queue.Points)
+	o.view.Queued, o.view.Outcomes = len(o.queue.Points), make([]cma.Outcome, len(points))
+	for i := range points {
+		q := &o.ledger.Round.Requests[i]
+		o.view.Outcomes[i] = cma.Outcome{Evaluated: q.Told, Infeasible: q.Infeasible, Cost: o.ledger.Cost(q), Constraints: q.Constraints}
+	}
 	o.follow(source.Receive(&o.view, points, costs))
 }
 

@@ -13,7 +13,7 @@ type span struct{ low, high float64 }
 func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
 
 func (s span) with(x float64) span {
-	if !isFinite(x) {
+	if !(math.Abs(x) <= math.MaxFloat64/4) { // beyond that, the width would overflow
 		return s
 	}
 	return span{min(s.low, x), max(s.high, x)}

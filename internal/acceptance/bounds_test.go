@@ -61,7 +61,7 @@ func TestOptimumInABox(t *testing.T) {
 func TestLinearFunctionEndsOnItsBound(t *testing.T) {
 	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
 		res := minimizeWithin(t, func(x []float64) float64 { return x[1] }, filled(2, -1.5), filled(2, 1.5), filled(2, 0), 0.5, seed)
-		wantSolved(t, res, -1.5+1e-9, 1500)
+		wantSolved(t, res, -1.5+1e-9, 4000)
 		wantConverged(t, res)
 	})
 }

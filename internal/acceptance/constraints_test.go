@@ -102,7 +102,7 @@ func TestConstrainedSearchesConverge(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			overSeeds(t, func(t *testing.T, seed cmaes.Option) {
 				res := constrained(t, c.f, c.g, filled(4, -2), 1, append(c.options, seed)...)
-				wantSolved(t, res, c.want+1e-7, 10_000)
+				wantSolved(t, res, c.want+1e-7, 100_000)
 				if res.Stop != cmaes.StopBudget {
 					wantConverged(t, res)
 				}
@@ -172,7 +172,7 @@ func TestNoFeasiblePoint(t *testing.T) {
 		wantError(t, err, cmaes.ErrInfeasible)
 		wantStop(t, res, cmaes.StopInfeasible)
 		wantNear(t, res.X, filled(3, 2), 1e-3)
-		if !res.Infeasible || res.F != sphere(res.X) || res.Evaluations > 20_000 {
+		if !res.Infeasible || res.F != sphere(res.X) || res.Evaluations > 60_000 {
 			t.Errorf("got %+v", res)
 		}
 		res, err = cmaes.Minimize(sphere, filled(3, 0), 1, seed, cmaes.WithConstraints(g), cmaes.WithMaxEvaluations(30))

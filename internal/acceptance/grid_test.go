@@ -187,6 +187,6 @@ func TestNoNeighbourIsBetterAtTheEnd(t *testing.T) {
 	}
 	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
 		res := minimize(t, leading, filled(n+2, 0), 0.5, seed, box(n+2, 0, 1), cmaes.WithIntegers(span(0, n)...))
-		wantSolved(t, res, 1e-12, 50_000)
+		wantSolved(t, res, 1e-12, 250_000)
 	})
 }

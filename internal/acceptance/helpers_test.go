@@ -18,6 +18,8 @@ type objective = testfn.Objective
 
 var seeds = flag.Int("seeds", 4, "the number of seeds with which each case runs")
 
+var long = flag.Bool("long", false, "also run the cases that take seconds")
+
 var inf = math.Inf(1)
 
 var (

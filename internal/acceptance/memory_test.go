@@ -45,14 +45,15 @@ func TestAGenerationAllocatesOnlyItsBatch(t *testing.T) {
 		for _, setting := range []cmaes.Option{cmaes.WithClassic(), box(n, -1, 4), cmaes.WithCovariance(cmaes.LowRank), cmaes.WithCovariance(cmaes.LimitedMemory)} {
 			o := mustNew(t, filled(n, 3), 1, cmaes.WithSeed(1), setting)
 			step(t, o, rosenbrock)
-			const generations = 200 // enough to include decompositions
+			const generations = 85 // AllocsPerRun doubles them: enough to decompose, and too few for leaps along a valley
 			// Values that keep falling give no cause for a second run, which would allocate.
-			values, level := make([]float64, o.Params().Lambda), 0.0
+			values, level := make([]float64, 0, 100), 0.0
 			allocations := testing.AllocsPerRun(1, func() {
 				for range generations {
 					level--
-					for i, x := range o.Ask() {
-						values[i] = rosenbrock(x) + level
+					values = values[:0]
+					for _, x := range o.Ask() {
+						values = append(values, rosenbrock(x)+level)
 					}
 					if err := o.Tell(values); err != nil {
 						t.Fatal(err)

@@ -11,15 +11,18 @@ import (
 	"github.com/cmaes/cmaes/internal/constraint"
 	"github.com/cmaes/cmaes/internal/inject"
 	"github.com/cmaes/cmaes/internal/jump"
+	"github.com/cmaes/cmaes/internal/lattice"
 	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/noise"
 	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/recovery"
 	"github.com/cmaes/cmaes/internal/restart"
 	"github.com/cmaes/cmaes/internal/settings"
 	"github.com/cmaes/cmaes/internal/shape"
 	"github.com/cmaes/cmaes/internal/stop"
 	"github.com/cmaes/cmaes/internal/surrogate"
+	"github.com/cmaes/cmaes/internal/valley"
 )
 
 // A File is the whole state of a search.
@@ -45,10 +48,13 @@ type Parts struct {
 	Check      check.State
 	Constraint constraint.State
 	Jump       jump.State
+	Lattice    lattice.State
 	Noise      noise.State
 	Queue      inject.State
+	Recovery   recovery.State
 	Restart    restart.State
 	Surrogate  surrogate.State
+	Valley     valley.State
 }
 
 // Run is the state of the present run.
@@ -66,6 +72,7 @@ type Run struct {
 // Strategy is all that a run has adapted, which does not depend on its population.
 type Strategy struct {
 	Model          settings.Model
+	Base           []float64 // of the run's space
 	Distribution   cma.Parameters
 	Shape          shape.State
 	PSigma, PC, PD cma.Path

@@ -15,6 +15,7 @@ import (
 	"github.com/cmaes/cmaes/internal/noise"
 	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/recovery"
 	"github.com/cmaes/cmaes/internal/restart"
 	"github.com/cmaes/cmaes/internal/settings"
 	"github.com/cmaes/cmaes/internal/shape"
@@ -172,6 +173,9 @@ func migrateParts(old *v1.File) Parts {
 			Large: schedule.Large, SpentLarge: schedule.SpentLarge, SpentSmall: schedule.SpentSmall,
 			Small: schedule.Small, Began: schedule.Began, End: schedule.End,
 		},
+	}
+	if s.Stop != 0 && len(s.Suspects) == 0 && s.Unchecked == 0 {
+		p.Recovery.Phase = recovery.Closed // a search that had finished stays so
 	}
 	if m := s.Screen; m != nil {
 		p.Surrogate = surrogate.State{

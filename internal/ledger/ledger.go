@@ -65,6 +65,11 @@ type Request struct {
 	Constraints      []float64
 }
 
+// MostErrors is how many errors make a point a failed evaluation, so that it cannot trap a
+// search that is run again. Since it waits for the rest of its batch each time, an
+// objective that is broken for a few runs loses no point that way.
+const MostErrors = 3
+
 // Outside is the row of a point that is not a sample.
 const Outside = -1
 
@@ -76,6 +81,9 @@ func New(state *State, sp *space.Space, sign float64, budget int, sample func(x 
 	state.Budget = budget
 	return &Ledger{State: state, space: sp, sign: sign, sample: sample}
 }
+
+// SetSpace follows a run that has scales of its own.
+func (l *Ledger) SetSpace(sp *space.Space) { l.space = sp }
 
 // Begin replaces a complete round by an empty one.
 func (l *Ledger) Begin(source string, reach float64, partial bool) {

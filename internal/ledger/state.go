@@ -60,7 +60,7 @@ func (l *Ledger) hasSoundRequests(lambda int) bool {
 	inside := false
 	for _, q := range l.Round.Requests {
 		switch {
-		case q.Row < Outside || q.Row >= lambda || !l.isReading(q.Constraints):
+		case q.Row < Outside || q.Row >= lambda || !l.isReading(q.Constraints) || !num.AreBelow(MostErrors+1, q.Errors):
 			return false
 		case q.Row == Outside && (inside || q.X == nil), q.Row != Outside && l.Round.Source != "":
 			return false

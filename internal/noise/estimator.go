@@ -153,7 +153,7 @@ func (e Estimator) Receive(v *part.View, points [][]float64, costs []float64) *p
 
 // Report gives the estimate, unless a call has returned the best infinity. The margin of
 // four standard errors is wide because a search asks many times.
-func (e Estimator) Report(v *part.View, a part.Answer) part.Answer {
+func (e Estimator) Report(v *part.View, a *part.Answer) {
 	switch r := e.result(); {
 	case math.IsInf(a.Cost, -1):
 	case r.X == nil:
@@ -163,7 +163,6 @@ func (e Estimator) Report(v *part.View, a part.Answer) part.Answer {
 	default:
 		a.X, a.Cost, a.StdErr, a.Assured = r.X, r.Mean, r.StdErr, math.NaN()
 	}
-	return a
 }
 
 func (e Estimator) IsSound(v *part.View) bool {

@@ -31,7 +31,9 @@ func begin(t *testing.T) (parttest.View, noise.Damper, noise.Estimator) {
 // estimate returns the answer once x has had the given costs.
 func estimate(v parttest.View, e noise.Estimator, x float64, costs ...float64) part.Answer {
 	e.Receive(v.View, slices.Repeat([][]float64{{x, x}}, len(costs)), costs)
-	return e.Report(v.View, part.Answer{Cost: -100}) // a lucky sample
+	a := part.Answer{Cost: -100} // a lucky sample
+	e.Report(v.View, &a)
+	return a
 }
 
 func TestEstimateIsTheMeanWithItsStandardError(t *testing.T) {

@@ -8,6 +8,7 @@ package part
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/cmaes/cmaes/internal/cma"
 	"github.com/cmaes/cmaes/internal/kernel"
@@ -88,6 +89,7 @@ type Successor interface {
 // A Start is where a run begins, in search coordinates.
 type Start struct {
 	stop.Start
+	Space   *space.Space
 	Lambda  int
 	Restart bool // it counts in Result.Restarts
 
@@ -100,7 +102,7 @@ type Start struct {
 // A Reporter knows better than the best evaluation what the result is.
 type Reporter interface {
 	Part
-	Report(v *View, a Answer) Answer
+	Report(v *View, a *Answer)
 }
 
 // An Answer is the result of a search, in costs. Its slices are only lent.
@@ -109,11 +111,15 @@ type Answer struct {
 	Cost    float64 // +Inf for none
 	StdErr  float64
 	Assured float64 // a cost that is reached beyond doubt, or NaN
+
+	Standing          stop.Reason // how the run ended that found X
+	NoEffect, Runaway []int       // variables
 }
 
 // A View is what a part may read of a search. A part writes none of it.
 type View struct {
-	Space        *space.Space
+	Home         *space.Space // with the caller's scales
+	Space        *space.Space // with the present run's
 	Distribution *cma.Distribution
 	Population   *cma.Population
 	Records      *stop.Records
@@ -121,8 +127,14 @@ type View struct {
 	Totals       *ledger.Totals
 	*Course
 
-	Queued int  // in Receive: the injected points that wait for a generation
-	IsLast bool // in Propose: the run has ended, and no other will follow
+	Queued   int           // in Propose and Receive: the injected points that wait for a generation
+	Outcomes []cma.Outcome // in Receive: of the points, feasible or not
+	IsLast   bool          // in Propose: the run has ended, and no other will follow
+}
+
+// Spread returns the standard deviation of coordinate k in the caller's units.
+func (v *View) Spread(k int) float64 {
+	return v.Distribution.Deviation(k) * math.Abs(v.Space.Slope(k, v.Distribution.Mean[k]))
 }
 
 // A Course says how far a search has come.

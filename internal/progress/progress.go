@@ -4,6 +4,7 @@ package progress
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 )
 
@@ -35,6 +36,21 @@ func New(w io.Writer, columns Columns, evaluations int) *Table {
 
 // Say prints a line. It ignores errors: a closed terminal is no reason to lose a search.
 func (t *Table) Say(format string, args ...any) { _, _ = fmt.Fprintf(t.w, format+"\n", args...) }
+
+// Name prints a line about some variables, if there are any.
+func (t *Table) Name(what string, variables []int) {
+	const most = 20
+	names := make([]string, min(len(variables), most))
+	for i := range names {
+		names[i] = fmt.Sprintf("x[%d]", variables[i])
+	}
+	if len(variables) > most {
+		names = append(names, fmt.Sprint("and ", len(variables)-most, " more"))
+	}
+	if len(names) > 0 {
+		t.Say("%s: %s", what, strings.Join(names, ", "))
+	}
+}
 
 // IsDue reports whether it is time for a row.
 func (t *Table) IsDue() bool { return t.shown == 0 || time.Since(t.last) >= time.Second }

@@ -18,7 +18,7 @@ import (
 
 // Plain returns a start at x0, with the caller's steps and population.
 func Plain(s *settings.Settings, sp *space.Space) part.Start {
-	return part.Start{Start: stop.Start{Origin: sp.Encoded(s.X0), Rival: math.Inf(1)}, Sigma: 1, Lambda: s.Population(sp.Dimension())}
+	return part.Start{Start: stop.Start{Origin: sp.Encoded(s.X0), Rival: math.Inf(1)}, Space: sp, Sigma: 1, Lambda: s.Population(sp.Dimension())}
 }
 
 // First returns the start of the first run, which may be a warm one.

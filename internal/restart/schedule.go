@@ -57,12 +57,12 @@ func (s Schedule) Follows(v *part.View) bool {
 func (s Schedule) Next(v *part.View, rng *random.Generator) part.Start {
 	s.book(v)
 	best, given := &v.Totals.Best, s.Settings.RestartPoints
-	from := Plain(s.Settings, v.Space)
+	from := Plain(s.Settings, v.Home)
 	from.Restart, from.Rival, from.Earlier = true, best.Cost, v.Records.Standing(best)
 	if v.Restarts < len(given) {
-		from.Origin = v.Space.Encoded(given[v.Restarts])
+		from.Origin = v.Home.Encoded(given[v.Restarts])
 	} else {
-		scatter(from.Origin, v.Space, rng)
+		scatter(from.Origin, v.Home, rng)
 	}
 
 	growth := math.Ldexp(1, min(s.Large, maxDoublings))
@@ -81,7 +81,7 @@ func (s Schedule) Next(v *part.View, rng *random.Generator) part.Start {
 	if s.isRepeat(v) && !s.Small && !s.Settings.Classic {
 		from.Sigma = 0.3
 		if v.Restarts >= len(given) {
-			displace(from.Origin, v.Space, rng)
+			displace(from.Origin, v.Home, rng)
 		}
 	}
 	s.End = slices.Clone(v.Distribution.Mean)

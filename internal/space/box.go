@@ -39,6 +39,16 @@ func (b *Box) Bend(g []float64) {
 	}
 }
 
+// bent returns what Bend makes of one coordinate.
+func (b *Box) bent(k int, g float64) float64 {
+	if b.Len() == 0 {
+		return g
+	}
+	x := []float64{g}
+	kernel.Bend(x, &kernel.Box{Lower: b.Lower[k:][:1], Upper: b.Upper[k:][:1], Margin: b.Margin[k:][:1], Curvature: b.Curvature[k:][:1]})
+	return x[0]
+}
+
 // Unbend is the inverse of Bend, after x is clipped to the bounds.
 func (b *Box) Unbend(x []float64) {
 	for k, margin := range b.Margin {

@@ -1,6 +1,6 @@
 // Package space translates between the caller's variables and search coordinates.
-// Search coordinates have the caller's units, but no bounds, no grids and no fixed
-// variables. In names, x and j belong to the former, and g and k to the latter.
+// Search coordinates have no bounds, no grids and no fixed variables. They have the
+// caller's units, unless a run searches by factors. In names, x and j belong to the former, and g and k to the latter.
 //
 // Checkpoints hold search coordinates, so a change of this map needs a migration.
 package space
@@ -21,7 +21,8 @@ const (
 	MaxDeviation = 1e50
 )
 
-// A Space is the map for one problem. It never changes. If every variable is fixed
+// A Space is the map for one problem. It never changes, but a run may have one of its
+// own, with other scales. If every variable is fixed
 // there is one idle coordinate.
 type Space struct {
 	Variables *Variables
@@ -29,7 +30,7 @@ type Space struct {
 	Free      []int     // the variable behind each search coordinate
 	Box       Box
 	Discrete  []Discrete
-	Unit      []float64 // initial deviations
+	Scales
 
 	// The least and the largest useful deviation of each coordinate, in units.
 	Floor, Ceiling []float64
@@ -42,8 +43,10 @@ type Discrete struct {
 }
 
 // New returns the space of variables that have passed their Check.
-func New(v *Variables) *Space {
-	s := &Space{Variables: v, X0: slices.Clone(v.X0)}
+func New(v *Variables) *Space { return build(v, nil, func(j, _ int) float64 { return v.deviation(j) }) }
+
+func build(v *Variables, base []float64, deviation func(j, k int) float64) *Space {
+	s := &Space{Variables: v, X0: slices.Clone(v.X0), Scales: Scales{Base: base}}
 	grids := v.grids()
 	for j := range v.X0 {
 		g := grids[j]
@@ -51,7 +54,7 @@ func New(v *Variables) *Space {
 			s.X0[j] = g.Nearest(v.X0[j])
 		}
 		if v.isFree(j, g) {
-			s.add(j, g)
+			s.add(j, g, min(deviation(j, len(s.Free)), deviationRange))
 		}
 	}
 	if s.IsPoint() {
@@ -62,20 +65,27 @@ func New(v *Variables) *Space {
 }
 
 // add gives variable j a search coordinate.
-func (s *Space) add(j int, g *Grid) {
+func (s *Space) add(j int, g *Grid, deviation float64) {
 	v := s.Variables
 	lower, upper := v.Bounds(j)
+	byFactors := s.Base != nil && s.Base[len(s.Free)] != 0
+	if byFactors {
+		lower, upper = logBounds(s.Base[len(s.Free)], lower, upper)
+	}
 	// A wider distribution would overlap its mirror images and see only noise. The
 	// third is pycma's.
 	widest := max((upper-lower)/3, math.SmallestNonzeroFloat64)
-	unit := min(v.deviation(j), widest)
+	if byFactors {
+		widest = min(widest, mostLog/10)
+	}
+	unit := min(deviation, widest)
 	bend := unit
 	if g != nil {
 		// The outer values get cells as wide as the others, and rounding needs
 		// no bend.
 		lower, upper = g.value(g.First)-g.Spacing()/2, g.value(g.Last)+g.Spacing()/2
 		widest = (upper - lower) / 3
-		unit = min(max(v.deviation(j), g.Spacing()/2), widest)
+		unit = min(max(deviation, g.Spacing()/2), widest)
 		bend = 0
 		s.Discrete = append(s.Discrete, Discrete{len(s.Free), *g})
 	}
@@ -107,11 +117,17 @@ func (s *Space) IsPoint() bool { return len(s.Free) == 0 }
 
 // IsIdentity reports whether search coordinates are the variables as they are.
 func (s *Space) IsIdentity() bool {
-	return s.Box.Len() == 0 && len(s.Discrete) == 0 && len(s.Free) == len(s.X0)
+	return s.Box.Len() == 0 && len(s.Discrete) == 0 && s.Base == nil && len(s.Free) == len(s.X0)
 }
 
 // IsAllDiscrete reports whether no coordinate is continuous.
 func (s *Space) IsAllDiscrete() bool { return len(s.Discrete) == s.Dimension() }
+
+// IsContinuous reports whether coordinate k has no grid.
+func (s *Space) IsContinuous(k int) bool {
+	_, found := slices.BinarySearchFunc(s.Discrete, k, func(d Discrete, k int) int { return d.K - k })
+	return !found
+}
 
 // HasRange reports whether coordinate k has two bounds that a search could span.
 func (s *Space) HasRange(k int) bool { return s.Ceiling[k] < MaxDeviation }
@@ -120,6 +136,9 @@ func (s *Space) HasRange(k int) bool { return s.Ceiling[k] < MaxDeviation }
 // variables, in place.
 func (s *Space) Decode(x []float64) {
 	s.Box.Bend(x)
+	for k := range s.Base {
+		x[k] = s.variable(k, x[k])
+	}
 	for i := range s.Discrete {
 		// The usual case of Nearest, which is too large to be inlined.
 		d := &s.Discrete[i]
@@ -155,10 +174,16 @@ func (s *Space) Decoded(g []float64) []float64 {
 func (s *Space) Encoded(x []float64) []float64 {
 	g := make([]float64, s.Dimension())
 	for k, j := range s.Free {
-		g[k] = x[j]
+		g[k] = s.coordinate(k, x[j])
 	}
 	s.Box.Unbend(g)
 	return g
+}
+
+// Clipped returns the finite value of variable j that is nearest to x within its bounds.
+func (s *Space) Clipped(j int, x float64) float64 {
+	lower, upper := s.Variables.Bounds(j)
+	return min(max(x, lower, -math.MaxFloat64), upper, math.MaxFloat64)
 }
 
 // Snapped returns a copy of x, moved to the nearest grid point.

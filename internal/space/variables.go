@@ -97,7 +97,9 @@ func (v *Variables) checkVariable(j int) error {
 	case v.Scales != nil && !num.IsPositive(v.Scales[j]):
 		return fault.Invalid("scales[%d] is %v, but must be positive and finite", j, v.Scales[j])
 	}
-	if std := v.deviation(j); std < 1/deviationRange || std > deviationRange {
+	// Between two bounds, any deviation may be meant as a share of the range.
+	lower, upper := v.Bounds(j)
+	if std := v.deviation(j); std < 1/deviationRange || std > deviationRange && !(num.IsFinite(lower) && num.IsFinite(upper)) {
 		return fault.Invalid("sigma0 gives variable %d the deviation %v, outside [%v, %v]", j, std, 1/deviationRange, deviationRange)
 	}
 	return nil

@@ -25,6 +25,7 @@ type Monitor struct {
 type Limits struct {
 	Window         int // for which the values must stay settled
 	Patience       int // without a record, before a run stagnates
+	Usual          int // that suffice for a run that another can follow
 	MaxGenerations int // the end for a run that creeps on forever
 	GridWait       int // that discrete coordinates get to find a better cell
 }
@@ -40,13 +41,15 @@ func NewMonitor(records Records, population int, sp *space.Space, s *settings.Se
 		Records: records, space: sp, tolValue: s.TolValue, tolStep: s.TolStep,
 		tying: sp.IsAllDiscrete() || s.Noise, impatient: s.Restarts.Set && !s.Classic && !s.Noise,
 	}
-	// The window, the patience and the length of a run under restarts are pycma's.
+	// The window, the patience and the usual length are pycma's.
 	m.Window, m.Patience = generations(10+30*n/lambda), generations(100+100*n*math.Sqrt(n)/lambda)
-	switch usual := 100 + 150*(n+3)*(n+3)/math.Sqrt(lambda); {
+	usual := 100 + 150*(n+3)*(n+3)/math.Sqrt(lambda)
+	m.Usual = generations(usual)
+	switch {
 	case m.Generations > 0:
 		m.MaxGenerations = m.Generations
 	case s.Restarts.Set:
-		m.MaxGenerations = generations(usual)
+		m.MaxGenerations = m.Usual
 	case s.Budget.Set:
 		m.MaxGenerations = math.MaxInt
 	default:

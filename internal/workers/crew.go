@@ -35,11 +35,6 @@ type Crew struct {
 	pass, next, unclaimed int
 }
 
-// mostErrors is how many errors make a point a failed evaluation, so that it cannot trap a
-// search that is run again. Since it waits for the rest of its batch each time, an
-// objective that is broken for a few runs loses no point that way.
-const mostErrors = 3
-
 // slabSize is how many numbers are allocated at once for points, unless one point
 // needs more: enough for several small batches, and few enough to stay in the cache.
 const slabSize = 2048
@@ -93,11 +88,11 @@ func (c *Crew) claim() (i int, q *ledger.Request) {
 	}
 	i, q = c.next, c.Ledger.At(c.next)
 	c.next++
-	if q.Told || min(max(q.Errors, 0), mostErrors) != c.pass {
+	if q.Told || q.Errors != c.pass {
 		return i, nil
 	}
 	c.unclaimed--
-	if c.pass == mostErrors {
+	if c.pass == ledger.MostErrors {
 		c.Ledger.Abandon(i, c.Constraints != nil)
 		return i, nil
 	}

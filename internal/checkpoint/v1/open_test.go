@@ -51,6 +51,9 @@ func TestFixturesOpenAsRecorded(t *testing.T) {
 func TestFixturesGoOnAsRecorded(t *testing.T) {
 	overOpenings(t, func(t *testing.T, f *fixture, o *cmaes.Optimizer) {
 		for i, b := range f.Batches {
+			if f.name == "checking" && i == 2 {
+				return // its run ends here, and version 1 went on without examining that
+			}
 			wantEqual(t, fmt.Sprint("Done before batch ", i), o.Done(), false)
 			wantPoints(t, fmt.Sprint("batch ", i), o.Ask(), b.Points, f.StdDevs, replayTolerance)
 			if t.Failed() {

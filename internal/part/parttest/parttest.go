@@ -63,7 +63,7 @@ func New(t *testing.T, s *settings.Settings, lambda int) View {
 	monitor := stop.NewMonitor(stop.NewRecords(stop.Start{Origin: slices.Clone(d.Mean), Rival: math.Inf(1)}), lambda, sp, s)
 	books := ledger.New(new(ledger.State), sp, 1, s.Budget.Or(math.MaxInt), func(x []float64, row int) { p.Point(x, row, sp) })
 	v := View{books: books, View: &part.View{
-		Space: sp, Distribution: d, Population: p,
+		Home: sp, Space: sp, Distribution: d, Population: p,
 		Records: &monitor.Records, Limits: &monitor.Limits, Totals: &books.Totals, Course: new(part.Course),
 	}}
 	v.SetSigma(1)

@@ -1,0 +1,163 @@
+package acceptance_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/internal/suite"
+)
+
+func solve(t *testing.T, p *suite.Problem, seed uint64, options ...cmaes.Option) cmaes.Result {
+	t.Helper()
+	res, err := cmaes.Minimize(p.F, p.X0, p.Sigma0, slices.Concat(p.Options(), options, []cmaes.Option{cmaes.WithSeed(seed)})...)
+	wantError(t, err, nil)
+	return res
+}
+
+func TestHardCasesAreSolvedAndReportedSo(t *testing.T) {
+	for _, p := range suite.Cases() {
+		t.Run(p.Name, func(t *testing.T) {
+			if len(p.X0) > 20 && !*long || len(p.X0) > 10 && testing.Short() {
+				t.Skip("takes seconds; see -long")
+			}
+			t.Parallel()
+			for seed := range uint64(max(1, *seeds/2)) {
+				// The promise is 19 seeds of 20, so one miss gets another chance.
+				isRight := func(seed uint64) bool {
+					res := solve(t, &p, seed)
+					return p.Solved(res.X) && res.Stop.Converged()
+				}
+				if !isRight(2*seed) && !isRight(2*seed+1) {
+					t.Errorf("got %+v", solve(t, &p, 2*seed))
+				}
+			}
+		})
+	}
+}
+
+func TestConvergedIsTrueOnConvexProblems(t *testing.T) {
+	settings := map[string]cmaes.Option{"classic": cmaes.WithClassic()}
+	for _, model := range models {
+		settings[fmt.Sprint("model", model)] = cmaes.WithCovariance(model)
+	}
+	for name, setting := range settings {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			runs, right := 0, 0
+			for seed := uint64(0); runs < 6**seeds; seed++ {
+				p := suite.Convex(seed)
+				if len(p.X0) > 5 {
+					continue
+				}
+				res := solve(t, &p, seed, setting, cmaes.WithMaxEvaluations(100_000))
+				runs++
+				if res.Stop.Converged() && !p.Solved(res.X) {
+					t.Errorf("seed %d, %s: got %+v", seed, p.Name, res)
+				} else if res.Stop.Converged() {
+					right++
+				}
+			}
+			// The other settings may give up on a ridge, but must not do so everywhere.
+			if name == "model1" && 10*right < 9*runs || 3*right < runs {
+				t.Errorf("%d of %d were solved and reported so", right, runs)
+			}
+		})
+	}
+}
+
+func TestCurvesAreFittedFromCarelessStarts(t *testing.T) {
+	runs, solved := 10**seeds, 0
+	for seed := range uint64(runs) {
+		p := suite.Fit(seed)
+		if p.Solved(solve(t, &p, seed).X) {
+			solved++
+		}
+	}
+	// A single run solves under half of them, and the search 97%.
+	if float64(solved) < 0.85*float64(runs) {
+		t.Errorf("%d of %d were solved", solved, runs)
+	}
+}
+
+func TestASmoothBowlCostsOnlyAGlance(t *testing.T) {
+	for seed := range uint64(5 * *seeds) {
+		p := suite.Smooth(seed)
+		o := mustNew(t, p.X0, p.Sigma0, append(p.Options(), cmaes.WithSeed(seed))...)
+		res := finish(t, o, p.F)
+		sampled := res.Generations * mustNew(t, p.X0, p.Sigma0, p.Options()...).Params().Lambda
+		if !res.Stop.Converged() || float64(res.Evaluations) > 1.15*float64(sampled) || res.NoEffect != nil {
+			t.Errorf("%s: %d samples, and %+v", p.Name, sampled, res)
+		}
+	}
+}
+
+func TestUndeterminedVariablesAreNamed(t *testing.T) {
+	for name, c := range map[string]struct {
+		f                 func(a float64) float64
+		converged         bool
+		noEffect, runaway []int
+		line              string
+	}{
+		"determined":        {func(a float64) float64 { return a * a }, true, nil, nil, "converged"},
+		"unused":            {func(float64) float64 { return 0 }, true, []int{1}, nil, "without effect on the result: x[1]"},
+		"a penalty, met":    {func(a float64) float64 { return max(0, 3-a) }, true, []int{1}, nil, "without effect on the result: x[1]"},
+		"a term that fades": {func(a float64) float64 { return math.Exp(-a) }, false, []int{1}, []int{1}, "ran away: x[1]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			wantMostly(t, "the right verdict", func(t *testing.T, seed uint64) bool {
+				var out strings.Builder
+				f := func(x []float64) float64 { return 1 + sphereAt(2)(x[:1]) + c.f(x[1]) }
+				res := minimize(t, f, filled(2, 1), 1, cmaes.WithSeed(seed), cmaes.WithProgress(&out))
+				lines := strings.Split(strings.TrimSpace(out.String()), "\n")
+				return res.Stop.Converged() == c.converged && slices.Equal(res.NoEffect, c.noEffect) &&
+					slices.Equal(res.Runaway, c.runaway) && strings.HasPrefix(lines[len(lines)-1], c.line)
+			})
+		})
+	}
+}
+
+func TestRecoveryGoesOnBitForBitAfterARestore(t *testing.T) {
+	for _, p := range suite.Cases() {
+		if !strings.HasPrefix(p.Name, "cooling") && !strings.HasPrefix(p.Name, "binomial") && !strings.HasPrefix(p.Name, "capped") {
+			continue
+		}
+		t.Run(p.Name, func(t *testing.T) {
+			t.Parallel()
+			o := mustNew(t, p.X0, p.Sigma0, append(p.Options(), cmaes.WithSeed(1), cmaes.WithMaxEvaluations(4000))...)
+			wantRestoresAnywhere(t, o, p.F, p.Options()...)
+		})
+	}
+}
+
+func TestRecoveryDoesNotDependOnUnits(t *testing.T) {
+	p := suite.Cases()[0]
+	run := func(unitF, unitX float64) cmaes.Result {
+		x0, scales := slices.Clone(p.X0), filled(len(p.X0), 1)
+		x0[1], scales[1] = unitX*x0[1], unitX
+		res := minimize(t, func(x []float64) float64 {
+			x[1] /= unitX
+			return unitF * p.F(x)
+		}, x0, p.Sigma0, cmaes.WithSeed(1), cmaes.WithScales(scales))
+		res.F, res.X[1], res.Mean[1] = res.F/unitF, res.X[1]/unitX, res.Mean[1]/unitX
+		return res
+	}
+	wantSame(t, run(0x1p-30, 0x1p40), run(1, 1))
+}
+
+func TestRestartsAlsoFindOtherScales(t *testing.T) {
+	decay := func(x []float64) (sum float64) {
+		for i := range 8 {
+			u := 5e14 * float64(i+1)
+			sum += sphere([]float64{x[1]*math.Exp(-x[0]*u) - 1000*math.Exp(-4e-16*u)})
+		}
+		return sum
+	}
+	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
+		res := minimize(t, decay, []float64{1e-16, 500}, 200, seed, cmaes.WithRestarts(cmaes.BIPOP), cmaes.WithMaxEvaluations(50_000), cmaes.WithTarget(1e-8))
+		wantStop(t, res, cmaes.StopTarget)
+	})
+}
