@@ -15,7 +15,10 @@ import (
 func files(t *testing.T, extension string) map[string]string {
 	t.Helper()
 	texts := map[string]string{}
-	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "node_modules" {
+			return filepath.SkipDir
+		}
 		if err != nil || filepath.Ext(path) != extension {
 			return err
 		}
@@ -38,7 +41,11 @@ func TestSnippetsCompile(t *testing.T) {
 	}
 	for path, page := range files(t, ".md") {
 		for _, match := range regexp.MustCompile("(?s)```go\r?\n(.*?)```").FindAllStringSubmatch(page, -1) {
-			if snippet := match[1]; strings.HasPrefix(snippet, "package main") {
+			snippet := match[1]
+			if strings.Contains(snippet, `cmaes/temporal"`) {
+				continue // it needs a module of its own, in which .ci/install builds it
+			}
+			if strings.HasPrefix(snippet, "package main") {
 				program := filepath.Join(t.TempDir(), "main.go")
 				if err := os.WriteFile(program, []byte(snippet), 0o666); err != nil {
 					t.Fatal(err)

@@ -225,7 +225,7 @@ func (r *Recovery) isExhausted(v *part.View) bool {
 // do not cure. They do cure the small plateaus of a stepped objective, which a scan has left alone.
 func (r *Recovery) needsScales() bool {
 	c := &r.Champion
-	return c.Signs.has(Idle|Unresolved) && !(c.Signs.has(Level) && r.Futile > 0)
+	return c.Signs.has(Idle|Unresolved) && (!c.Signs.has(Level) || r.Futile == 0)
 }
 
 // prepare calls for an attempt, which may begin with a scan.
