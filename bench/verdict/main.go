@@ -3,10 +3,12 @@
 //
 //	go run ./verdict -set convex -count 2000
 //	go run ./verdict -set cases -count 20 -match ridges -model diagonal -v
+//	go run ./verdict -set constrained -count 200 -budget 50000 -surrogate
 //
 // A converged run is false unless it is solved or, in the set of fits, at a local
 // optimum. A seed picks both the problem and the search, so -from SEED -count 1
-// repeats a run.
+// repeats a run. The column "until solved" is the geometric mean of the evaluations
+// up to the first solution, over the runs that came upon one.
 package main
 
 import (
@@ -30,12 +32,13 @@ var models = map[string]cmaes.Option{
 }
 
 func main() {
-	set := flag.String("set", "convex", "convex, fits, smooth or cases")
+	set := flag.String("set", "convex", "convex, fits, smooth, cases, constrained or constrained-cases")
 	from := flag.Uint64("from", 1, "the first seed")
 	count := flag.Uint64("count", 20, "seeds; for cases, runs of each")
 	model := flag.String("model", "full", "full, diagonal, lowrank, limitedmemory or classic")
 	match := flag.String("match", "", "run only the problems whose names match this `regexp`")
-	budget := flag.Int("budget", 0, "evaluations for each run; 0 for no limit")
+	budget := flag.Int("budget", 0, "evaluations for each run; 0 for no limit but a case's own")
+	surrogate := flag.Bool("surrogate", false, "search with the surrogate")
 	workers := flag.Int("workers", 0, "runs at once; 0 for one on each core")
 	verbose := flag.Bool("v", false, "print each run that is not both solved and converged")
 	flag.Parse()
@@ -47,6 +50,9 @@ func main() {
 	options := []cmaes.Option{models[*model]}
 	if *budget != 0 {
 		options = append(options, cmaes.WithMaxEvaluations(*budget))
+	}
+	if *surrogate {
+		options = append(options, cmaes.WithSurrogate())
 	}
 	pattern, err := regexp.Compile(*match)
 	if err != nil {
@@ -79,8 +85,11 @@ func plan(set string, from, count uint64, pattern *regexp.Regexp) ([]*trial, err
 	case "smooth":
 		problems = single(suite.Smooth)
 	case "cases":
-		cases := suite.Cases()
-		problems = func(uint64) []suite.Problem { return cases }
+		problems = fixed(suite.Cases())
+	case "constrained":
+		problems = single(suite.Constrained)
+	case "constrained-cases":
+		problems = fixed(suite.ConstrainedCases())
 	default:
 		return nil, fmt.Errorf("no set is named %q", set)
 	}
@@ -96,6 +105,10 @@ func plan(set string, from, count uint64, pattern *regexp.Regexp) ([]*trial, err
 		return nil, fmt.Errorf("no problem in %d seeds matches %q", count, pattern)
 	}
 	return trials, nil
+}
+
+func fixed(cases []suite.Problem) func(uint64) []suite.Problem {
+	return func(uint64) []suite.Problem { return cases }
 }
 
 func single(generate func(seed uint64) suite.Problem) func(uint64) []suite.Problem {

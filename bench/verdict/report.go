@@ -42,8 +42,8 @@ func printTable(trials []*trial) {
 	for _, t := range trials {
 		kinds[t.problem.Kind] = append(kinds[t.problem.Kind], t)
 	}
-	fmt.Printf("%-33s %5s %6s %11s %10s %29s\n", "", "", "", "solved and", "false", "evaluations")
-	fmt.Printf("%-33s %5s %6s %11s %10s %9s %9s %9s\n", "", "runs", "solved", "converged", "converged", "geo. mean", "median", "maximum")
+	fmt.Printf("%-33s %5s %6s %11s %10s %29s %9s\n", "", "", "", "solved and", "false", "evaluations", "until")
+	fmt.Printf("%-33s %5s %6s %11s %10s %9s %9s %9s %9s\n", "", "runs", "solved", "converged", "converged", "geo. mean", "median", "maximum", "solved")
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
 		printRow(kind, kinds[kind])
 	}
@@ -52,8 +52,8 @@ func printTable(trials []*trial) {
 
 func printRow(name string, trials []*trial) {
 	var (
-		solved, both, wrong int
-		evaluations         []float64
+		solved, both, wrong      int
+		evaluations, untilSolved []float64
 	)
 	for _, t := range trials {
 		if t.solved {
@@ -65,6 +65,9 @@ func printRow(name string, trials []*trial) {
 		if t.wrong {
 			wrong++
 		}
+		if t.untilSolved > 0 {
+			untilSolved = append(untilSolved, float64(t.untilSolved))
+		}
 		// A refused problem has no cost, and would make the geometric mean zero.
 		if t.result.Evaluations > 0 {
 			evaluations = append(evaluations, float64(t.result.Evaluations))
@@ -74,7 +77,11 @@ func printRow(name string, trials []*trial) {
 		fmt.Printf("%-33s %5d refused\n", name, len(trials))
 		return
 	}
+	until := "-"
+	if len(untilSolved) > 0 {
+		until = fmt.Sprintf("%.0f", stat.GeometricMean(untilSolved, nil))
+	}
 	slices.Sort(evaluations)
-	fmt.Printf("%-33s %5d %6d %11d %10d %9.0f %9.0f %9.0f\n", name, len(trials), solved, both, wrong,
-		stat.GeometricMean(evaluations, nil), evaluations[len(evaluations)/2], slices.Max(evaluations))
+	fmt.Printf("%-33s %5d %6d %11d %10d %9.0f %9.0f %9.0f %9s\n", name, len(trials), solved, both, wrong,
+		stat.GeometricMean(evaluations, nil), evaluations[len(evaluations)/2], slices.Max(evaluations), until)
 }

@@ -15,12 +15,21 @@ type trial struct {
 	result                   cmaes.Result
 	err                      error // an outcome to count, like any other way of not solving
 	solved, converged, wrong bool
+	untilSolved              int // evaluations up to the first solution; zero if there was none
 }
 
 func (t *trial) run(options []cmaes.Option) {
 	p := t.problem
 	options = slices.Concat(p.Options(), options, []cmaes.Option{cmaes.WithSeed(t.seed)})
-	res, err := cmaes.Minimize(p.F, p.X0, p.Sigma0, options...)
+	calls := 0
+	watched := func(x []float64) float64 {
+		calls++
+		if t.untilSolved == 0 && p.Solved(x) {
+			t.untilSolved = calls
+		}
+		return p.F(x)
+	}
+	res, err := cmaes.Minimize(watched, p.X0, p.Sigma0, options...)
 	t.err = err
 	t.result = res
 	t.solved = p.Solved(res.X)

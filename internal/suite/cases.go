@@ -139,16 +139,14 @@ func increasingOnly() Problem {
 
 // cappedOnPlane is flat on most of the plane that its equality allows.
 func cappedOnPlane() Problem {
-	const tolerance = 1e-6
-	miss := func(x []float64) []float64 { return []float64{floats.Sum(x) - 9} }
 	return Problem{
 		Name: "capped-on-plane", X0: repeat(3, 0), Sigma0: 2,
 		F:       func(x []float64) float64 { return min(5, counting(x)) },
 		Optimum: 3, OptimumX: []float64{2, 3, 4}, Scale: 1,
 		// The equality's tolerance alone moves F by 2e-6 either way.
-		slack:    1e-5,
-		extra:    []cmaes.Option{cmaes.WithEqualities(miss, tolerance)},
-		feasible: func(x []float64) bool { return math.Abs(miss(x)[0]) <= tolerance },
+		slack:      1e-5,
+		Equalities: func(x []float64) []float64 { return []float64{floats.Sum(x) - 9} },
+		Tolerance:  1e-6,
 	}
 }
 

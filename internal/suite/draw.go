@@ -14,6 +14,7 @@ const (
 	fitStream
 	smoothStream
 	casesStream
+	constrainedStream
 )
 
 type draw struct{ *rand.Rand }
@@ -45,6 +46,16 @@ func (d draw) dimension() int {
 		return d.whole(13, 20)
 	}
 	return d.whole(2, 12)
+}
+
+// direction returns a random vector of length one.
+func (d draw) direction(n int) []float64 {
+	x := make([]float64, n)
+	for j := range x {
+		x[j] = d.NormFloat64()
+	}
+	floats.Scale(1/floats.Norm(x, 2), x)
+	return x
 }
 
 // rotation returns the rows of a random orthogonal matrix.

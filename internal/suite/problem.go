@@ -24,7 +24,12 @@ type Problem struct {
 	Lower, Upper []float64 // nil without bounds
 	Integers     []int
 
-	Optimum  float64   // the least value
+	// Inequalities must be at most zero, and Equalities within Tolerance of it.
+	// Either may be nil.
+	Inequalities, Equalities func(x []float64) []float64
+	Tolerance                float64
+
+	Optimum  float64   // the least value, with any equalities met exactly
 	OptimumX []float64 // a point that has it
 	// Scale is the unit of F − Optimum: the rise of F one typical size from the
 	// optimum in the gentlest direction, or Σy² for a fit. F(X0) would not serve,
@@ -32,9 +37,9 @@ type Problem struct {
 	Scale float64
 
 	slack    float64 // how far above Optimum a solution may be
+	runnerUp float64 // unless zero, the value of a local optimum that counts as a solution too
 	extra    []cmaes.Option
-	feasible func(x []float64) bool // nil without constraints
-	data     *dataset               // nil unless it is a fit
+	data     *dataset // nil unless it is a fit
 }
 
 // Options returns the options that state the problem. They never hold scales, which
@@ -47,12 +52,23 @@ func (p Problem) Options() []cmaes.Option {
 	if p.Integers != nil {
 		options = append(options, cmaes.WithIntegers(p.Integers...))
 	}
+	if p.Inequalities != nil {
+		options = append(options, cmaes.WithConstraints(p.Inequalities))
+	}
+	if p.Equalities != nil {
+		options = append(options, cmaes.WithEqualities(p.Equalities, p.Tolerance))
+	}
 	return options
 }
 
 // Solved reports whether x is allowed and as good as the optimum.
 func (p Problem) Solved(x []float64) bool {
-	return p.allows(x) && p.F(x)-p.Optimum <= p.slack
+	if !p.allows(x) {
+		return false
+	}
+	value := p.F(x)
+	// The runner-up is known to six digits only.
+	return value-p.Optimum <= p.slack || math.Abs(value-p.runnerUp) < 1e-5*math.Abs(p.runnerUp)
 }
 
 // IsLocalOptimum reports whether a search may rightly say that it converged at x.
@@ -83,5 +99,15 @@ func (p Problem) allows(x []float64) bool {
 			return false
 		}
 	}
-	return p.feasible == nil || p.feasible(x)
+	return p.feasible(x)
+}
+
+// feasible reports whether x meets the inequalities and equalities. NaN meets neither.
+func (p Problem) feasible(x []float64) bool {
+	violated := func(g float64) bool { return !(g <= 0) }
+	if p.Inequalities != nil && slices.ContainsFunc(p.Inequalities(x), violated) {
+		return false
+	}
+	missed := func(h float64) bool { return !(math.Abs(h) <= p.Tolerance) }
+	return p.Equalities == nil || !slices.ContainsFunc(p.Equalities(x), missed)
 }

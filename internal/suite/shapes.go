@@ -80,3 +80,7 @@ func (s shape) rotated(rows [][]float64) shape {
 func (s shape) tilted(slopes []float64) shape {
 	return func(z []float64) float64 { return s(z) + floats.Dot(slopes, z) }
 }
+
+func (s shape) times(factor float64) shape {
+	return func(z []float64) float64 { return factor * s(z) }
+}

@@ -16,7 +16,7 @@ func TestOptimaAreKnown(t *testing.T) {
 		if !p.Solved(p.OptimumX) {
 			t.Errorf("%s: the optimum is not solved", p.Name)
 		}
-		if !p.allows(p.X0) && p.feasible == nil {
+		if !p.allows(p.X0) && p.Equalities == nil {
 			t.Errorf("%s: the start is not allowed", p.Name)
 		}
 		if p.Solved(p.X0) {
@@ -24,7 +24,7 @@ func TestOptimaAreKnown(t *testing.T) {
 		}
 		for range 50 {
 			x := nearOptimum(d, p)
-			if p.allows(x) && p.F(x) < p.Optimum-1e-3*p.slack && p.feasible == nil {
+			if p.allows(x) && p.F(x) < p.Optimum-1e-3*p.slack && p.Equalities == nil {
 				t.Errorf("%s: %g at %g beats the optimum %g", p.Name, p.F(x), x, p.Optimum)
 			}
 		}
