@@ -168,8 +168,22 @@ func (c *Champion) isProven(first bool) bool {
 	return c.Agreed || first && c.Signs == 0
 }
 
+// overflowed returns the variables that only the largest number has stopped. Runs that meet
+// there have found no optimum.
+func (c *Champion) overflowed() (variables []int) {
+	for j, x := range c.X {
+		if math.Abs(x) == math.MaxFloat64 && slices.Contains(c.Far, j) {
+			variables = append(variables, j)
+		}
+	}
+	return variables
+}
+
 // runaway returns the variables for which no optimum is in sight.
 func (c *Champion) runaway() (variables []int) {
+	if overflowed := c.overflowed(); len(overflowed) > 0 {
+		return overflowed
+	}
 	isIdle := func(j int) bool { return slices.Contains(c.NoEffect, j) }
 	if c.Reason == stop.Diverged && c.Signs.has(Sloping) {
 		return slices.DeleteFunc(slices.Clone(c.Far), isIdle)

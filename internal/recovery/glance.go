@@ -176,9 +176,10 @@ func (g *Glance) receive(v *part.View) (done bool) {
 }
 
 // isNoise reports whether a second cost at the best point differs by more than rounding could make it.
+// The largest number is a common mark for a call that failed.
 func isNoise(v *part.View, cost float64) bool {
 	apart := math.Abs(cost - v.Totals.Best.Cost)
-	return num.IsFinite(apart) && apart > 1e-9*math.Abs(cost) && !(apart < 1e-12*(v.Records.First-v.Records.Best))
+	return cost < math.MaxFloat64 && num.IsFinite(apart) && apart > 1e-9*math.Abs(cost) && !(apart < 1e-12*(v.Records.First-v.Records.Best))
 }
 
 // examine reads the probes of coordinate k.

@@ -208,7 +208,7 @@ func (r *Recovery) decide(v *part.View) {
 		}
 	case r.Glance.Noisy:
 		r.Verdict = stop.Stagnation
-	case c.Reason == stop.Diverged && c.Signs.has(Sloping):
+	case c.Reason == stop.Diverged && c.Signs.has(Sloping), len(c.overflowed()) > 0:
 		r.Verdict = stop.Diverged
 	case c.isProven(first) || r.isExhausted(v):
 		r.Verdict = c.verdict(first)
