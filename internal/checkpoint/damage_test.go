@@ -20,6 +20,7 @@ import (
 
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/internal/checkpoint"
+	"github.com/cmaes/cmaes/internal/recovery"
 )
 
 var spoilAll = flag.Bool("spoil-all", false, "spoil every field of every fixture")
@@ -238,7 +239,7 @@ func wrongValues(t *testing.T, v reflect.Value) []any {
 	case v.Kind() == reflect.Bool:
 		return []any{!v.Bool()}
 	case v.Kind() == reflect.String:
-		return []any{"", "unknown", "probes", "jumps", "neighbours", "noise estimate", "only point"}
+		return []any{"", "unknown", "probes", "jumps", "neighbours", "noise estimate", "only point", "recovery", "lattice", "valley"}
 	case v.Kind() == reflect.Array:
 		return nil
 	case v.Kind() != reflect.Slice:
@@ -273,20 +274,91 @@ func TestEveryFieldMayBeWrong(t *testing.T) {
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			f := decode(t, fixture(t, name))
-			unseen := slices.Clone(chosenFields[name])
-			walk("", reflect.ValueOf(f).Elem(), func(path string, v reflect.Value) {
-				covers := func(prefix string) bool { return strings.HasPrefix(path, prefix) }
-				unseen = slices.DeleteFunc(unseen, covers)
-				if *spoilAll || slices.ContainsFunc(chosenFields[name], covers) {
-					spoil(t, f, path, v)
-				}
-			})
-			if len(unseen) > 0 {
-				t.Errorf("there are no fields %v", unseen)
-			}
+			spoilFields(t, decode(t, fixture(t, name)), chosenFields[name])
 		})
 	}
+}
+
+// spoilFields spoils each field of f whose path begins with one of the prefixes.
+func spoilFields(t *testing.T, f *checkpoint.File, prefixes []string) {
+	t.Helper()
+	unseen := slices.Clone(prefixes)
+	walk("", reflect.ValueOf(f).Elem(), func(path string, v reflect.Value) {
+		covers := func(prefix string) bool { return strings.HasPrefix(path, prefix) }
+		unseen = slices.DeleteFunc(unseen, covers)
+		if *spoilAll || slices.ContainsFunc(prefixes, covers) {
+			spoil(t, f, path, v)
+		}
+	})
+	if len(unseen) > 0 {
+		t.Errorf("there are no fields %v", unseen)
+	}
+}
+
+// unused has variables without effect, which bring scans and attempts.
+func unused(x []float64) float64 { return 1 + (x[0]-2)*(x[0]-2) }
+
+// trough is narrow and curved, and couples its variables.
+func trough(x []float64) float64 {
+	a, b, c := x[0]-3, x[1]-x[0]*x[0], x[2]-x[1]
+	return a*a + 1e8*b*b + 100*c*c
+}
+
+// savedWhen returns the first state of a search, with a batch out, that is as wanted.
+func savedWhen(t *testing.T, wanted func(*checkpoint.File) bool, objective func([]float64) float64, options ...cmaes.Option) *checkpoint.File {
+	t.Helper()
+	o, err := cmaes.New([]float64{1, 1, 1}, 1, append(options, cmaes.WithSeed(1))...)
+	must(t, err)
+	for !o.Done() {
+		points := o.Ask()
+		data, err := o.MarshalBinary()
+		must(t, err)
+		f := decode(t, data)
+		if wanted(f) {
+			must(t, restoreAndRun(data, f))
+			return f
+		}
+		for i, x := range points {
+			must(t, o.TellOne(i, objective(x)))
+		}
+	}
+	t.Fatal("the search never came to that state")
+	return nil
+}
+
+// No released file holds these states, so they are made here.
+func TestEveryFieldOfAnExaminationMayBeWrong(t *testing.T) {
+	recovering := []string{"Parts.Recovery", "Ledger.Round.Source", "Run.Strategy.Base"}
+	for name, wanted := range map[string]func(*checkpoint.File) bool{
+		"glance": func(f *checkpoint.File) bool {
+			r := &f.Parts.Recovery
+			return r.Phase == recovery.Glancing && r.Glance.Centre.Evaluated && r.Attempting
+		},
+		"scan": func(f *checkpoint.File) bool {
+			return f.Parts.Recovery.Phase == recovery.Scanning && len(f.Parts.Recovery.Scan.Queue) == 1
+		},
+		"by factors": func(f *checkpoint.File) bool { return f.Run.Strategy.Base != nil },
+	} {
+		t.Run(name, func(t *testing.T) { spoilFields(t, savedWhen(t, wanted, unused), recovering) })
+	}
+	for name, wanted := range map[string]func(*checkpoint.File) bool{
+		"lattice axes":  func(f *checkpoint.File) bool { return len(f.Parts.Lattice.Pending) > 0 },
+		"lattice trial": func(f *checkpoint.File) bool { return len(f.Parts.Lattice.Trials) > 0 },
+	} {
+		t.Run(name, func(t *testing.T) {
+			spoilFields(t, savedWhen(t, wanted, trough, cmaes.WithIntegers(1, 2)), []string{"Parts.Lattice", "Ledger.Round.Source"})
+		})
+	}
+	t.Run("valley trail", func(t *testing.T) {
+		// Only the first mark is spoiled, so a leap must be due while it is among those in use.
+		f := savedWhen(t, func(f *checkpoint.File) bool { return len(f.Parts.Valley.Trail) == 10 }, trough)
+		f.Parts.Valley.Wait = -1
+		spoilFields(t, f, []string{"Parts.Valley"})
+	})
+	t.Run("valley leap", func(t *testing.T) {
+		isLeaping := func(f *checkpoint.File) bool { return f.Ledger.Round.Source == "valley" }
+		spoilFields(t, savedWhen(t, isLeaping, trough), []string{"Parts.Valley", "Ledger.Round.Source"})
+	})
 }
 
 // spoil tries each wrong value in v, which is a field of f, and leaves it as it was.
