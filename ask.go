@@ -88,11 +88,23 @@ func (o *optimizer) requestProposal() (proposed bool) {
 		o.follow(p.Advice)
 		if len(p.Points) > 0 {
 			o.ledger.Begin(source.Name(), p.ReachOr(o.strategy.Widest), p.Partial)
-			o.ledger.RequestPoints(p.Points)
+			o.ledger.RequestPoints(o.repaired(p.Points))
 			return true
 		}
 	}
 	return false
+}
+
+// repaired returns a source's points within the linear constraints, of which it need not know.
+func (o *optimizer) repaired(points [][]float64) [][]float64 {
+	if !o.config.HasLinear() {
+		return points
+	}
+	repaired := make([][]float64, len(points))
+	for i, x := range points {
+		repaired[i] = o.space.Repaired(x)
+	}
+	return repaired
 }
 
 // sampleGeneration draws a population, which the parts may adjust and add to.
@@ -144,9 +156,9 @@ func (o *Optimizer) Pending() []int {
 
 // Inject adds points that may be good to the next generation that is sampled,
 // in place of random ones; if they are more than half a generation, the rest
-// follow in later ones. They are moved to the nearest grid point and evaluated
-// like any others. If one beats all that the run has seen and is out of its
-// reach, the search moves there.
+// follow in later ones. They are moved to the nearest grid point, and into
+// the linear constraints, and evaluated like any others. If one beats all that
+// the run has seen and is out of its reach, the search moves there.
 //
 // A search that has converged or stalled is not done until it has tried them.
 func (o *Optimizer) Inject(points ...[]float64) error {

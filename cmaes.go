@@ -8,6 +8,7 @@ import (
 	"github.com/cmaes/cmaes/internal/check"
 	"github.com/cmaes/cmaes/internal/checkpoint"
 	"github.com/cmaes/cmaes/internal/constraint"
+	"github.com/cmaes/cmaes/internal/distance"
 	"github.com/cmaes/cmaes/internal/grid"
 	"github.com/cmaes/cmaes/internal/inject"
 	"github.com/cmaes/cmaes/internal/jump"
@@ -128,6 +129,9 @@ func (o *optimizer) chooseParts() (parts []part.Part) {
 	}
 	if s.IsConstrained() {
 		parts = append(parts, constraint.Lagrangian{State: &states.Constraint})
+	}
+	if sp.HasRows() {
+		parts = append(parts, distance.Penalty{State: &states.Distance})
 	}
 	if len(check.Overlooked(sp)) > 0 {
 		parts = append(parts, check.Prober{State: &states.Check})

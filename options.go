@@ -26,17 +26,25 @@ type config struct {
 	progress    *io.Writer
 	constraints ledger.Constraints
 	observers   []func(Generation) bool
+	refusal     error // of an option whose arguments cannot even be kept
 }
 
 // configure applies the options to some settings, and checks the outcome.
 func configure(base settings.Settings, options []Option) (*config, error) {
 	c := &config{Settings: base}
 	c.Integers = slices.Clone(c.Integers)
+	c.Linear = nil // rows that are given again replace the saved ones
 	for i, option := range options {
 		if option == nil {
 			return nil, fault.Invalid("option %d is nil", i)
 		}
 		option(c)
+	}
+	if c.refusal != nil {
+		return nil, c.refusal
+	}
+	if c.Linear == nil {
+		c.Linear = base.Linear
 	}
 	slices.Sort(c.Integers)
 	c.Integers = slices.Compact(c.Integers)

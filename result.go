@@ -117,6 +117,7 @@ func (o *Optimizer) StdDevs() []float64 {
 	for k, j := range o.space.Free {
 		std[j] = o.view.Spread(k)
 	}
+	o.addDependentDeviations(std)
 	return std
 }
 
@@ -141,5 +142,6 @@ func (o *Optimizer) Covariance() [][]float64 {
 			c[i][j], c[j][i] = weaken*inner.Row(k)[l], weaken*inner.Row(k)[l]
 		}
 	}
+	o.addDependentCovariances(c)
 	return c
 }

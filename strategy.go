@@ -59,6 +59,9 @@ func newStrategy(from part.Start, model settings.Model, t *settings.Tuning) *str
 		Scores:  cma.Scores{Outcomes: make([]cma.Outcome, lambda), Costs: make([]float64, lambda)},
 		Order:   make([]int, lambda), Weights: s.weights[:s.mu],
 	}
+	if sp.HasRows() {
+		s.Decoded = make([][]float64, lambda)
+	}
 	s.shapeUpdate = shape.Update{
 		Z: rows, Y: &s.Y, V: make([]float64, lambda+1), Growth: s.zSquares,
 		PSigma: s.pSigma.P, PC: s.pC.P, PD: s.pD.P, D: s.D,

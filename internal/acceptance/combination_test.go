@@ -22,6 +22,7 @@ type combination struct {
 	budget                  int
 	f                       objective
 	g                       limits
+	rows                    polytope
 	noisy                   bool
 	options                 []cmaes.Option
 }
@@ -65,6 +66,9 @@ func drawCombination(t *rapid.T) (c combination) {
 	if sometimes("constraints", cmaes.WithConstraints(halfSpace)) {
 		c.g = halfSpace
 	}
+	if rows := drawRows(t, n); sometimes("linear constraints", rows.option()) {
+		c.rows = rows
+	}
 	c.f, c.noisy = func(x []float64) float64 { return c.sign * f(x) }, sometimes("noise", cmaes.WithNoise())
 	sometimes("surrogate", cmaes.WithSurrogate())
 	sometimes("jumps", cmaes.WithLongJumps())
@@ -92,13 +96,23 @@ func drawCombination(t *rapid.T) (c combination) {
 	return c
 }
 
+// drawRows returns linear constraints that x0 may break, and that may conflict.
+func drawRows(t *rapid.T, n int) (p polytope) {
+	for range rapid.IntRange(1, 3).Draw(t, "rows") {
+		row := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 1, -1, 0, 0.3}), n, n).Draw(t, "row")
+		sides := rapid.SampledFrom([][2]float64{{-inf, 1}, {1, 1}, {0, inf}, {-1, 5}, {0, 0}, {1, inf}}).Draw(t, "sides")
+		p.add(row, sides[0], sides[1])
+	}
+	return p
+}
+
 func (c *combination) isAllowed(x []float64) bool {
 	for j, v := range x {
 		if !(v >= c.lower[j] && v <= c.upper[j]) || math.IsInf(v, 0) || c.steps[j] > 0 && math.Abs(v) < 1e12 && math.Mod(v, c.steps[j]) != 0 {
 			return false
 		}
 	}
-	return true
+	return c.rows.broken(x) < 0
 }
 
 // run checks Minimize's result against the calls that it made.
@@ -121,7 +135,7 @@ func (c *combination) run(t *rapid.T) cmaes.Result {
 	}, c.x0, c.sigma0, c.options...)
 	switch failed := errors.Is(err, cmaes.ErrNoFiniteValue) || errors.Is(err, cmaes.ErrInfeasible); {
 	case stray != nil || !c.isAllowed(res.X) || !c.isAllowed(res.Mean):
-		t.Fatalf("%v or %+v is off the bounds or the grid", stray, res)
+		t.Fatalf("%v or %+v is off the bounds, the rows or the grid", stray, res)
 	case res.Evaluations != calls || calls > c.budget || res.Stop == cmaes.Running:
 		t.Fatalf("got %+v after %d calls", res, calls)
 	case failed != (best == inf) || err != nil && !failed || failed && res.Stop.Converged():

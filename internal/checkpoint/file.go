@@ -9,6 +9,7 @@ import (
 	"github.com/cmaes/cmaes/internal/check"
 	"github.com/cmaes/cmaes/internal/cma"
 	"github.com/cmaes/cmaes/internal/constraint"
+	"github.com/cmaes/cmaes/internal/distance"
 	"github.com/cmaes/cmaes/internal/inject"
 	"github.com/cmaes/cmaes/internal/jump"
 	"github.com/cmaes/cmaes/internal/lattice"
@@ -47,6 +48,7 @@ type File struct {
 type Parts struct {
 	Check      check.State
 	Constraint constraint.State
+	Distance   distance.State
 	Jump       jump.State
 	Lattice    lattice.State
 	Noise      noise.State

@@ -1,6 +1,8 @@
 package cma
 
 import (
+	"slices"
+
 	"github.com/cmaes/cmaes/internal/kernel"
 	"github.com/cmaes/cmaes/internal/space"
 )
@@ -11,6 +13,9 @@ type Population struct {
 	Scores
 	Order   []int     // the rows, best first, once they are ranked
 	Weights []float64 // of the parents, by rank
+
+	// Decoded has room for each row's point, where that takes a projection to find. It is nil otherwise.
+	Decoded [][]float64
 }
 
 // Samples are the points Centre + Scale∘Y[i], where Y[i] = A·Z[i].
@@ -51,9 +56,16 @@ func (p *Population) Point(x []float64, row int, sp *space.Space) {
 		copy(x, p.Given[row])
 		return
 	}
+	if p.Decoded != nil && p.Decoded[row] != nil {
+		copy(x, p.Decoded[row])
+		return
+	}
 	kernel.Affine(x[:len(p.Centre)], p.Centre, p.Scale, p.Y.Row(row))
 	if !sp.IsIdentity() {
 		sp.Decode(x)
+	}
+	if p.Decoded != nil {
+		p.Decoded[row] = slices.Clone(x)
 	}
 }
 
@@ -61,6 +73,7 @@ func (p *Population) Point(x []float64, row int, sp *space.Space) {
 func (p *Population) Reset(from *Parameters) {
 	copy(p.Centre, from.Mean)
 	copy(p.Scale, from.Step)
+	clear(p.Decoded)
 	p.Given = p.Given[:0]
 	p.Extra = p.Extra[:0]
 	p.ExtraCosts = p.ExtraCosts[:0]

@@ -88,10 +88,17 @@ func (g *Glance) probes(v *part.View, centre []float64, k int) (values []float64
 		values = append(values, at(probe*min(step, limit)))
 	}
 	lower, upper := sp.Variables.Bounds(j)
-	if far := farProbes[1] * g.X[j]; g.Wide && g.Pass == 0 && far > lower && far < upper && math.Abs(g.X[j]) > v.Spread(k) {
+	if far := farProbes[1] * g.X[j]; g.Wide && g.Pass == 0 && far > lower && far < upper && math.Abs(g.X[j]) > v.Spread(k) && !g.isBlocked(v, k, []float64{far}) {
 		values = append(values, farProbes[0]*g.X[j], far)
 	}
 	return values
+}
+
+// moved returns X with another value of coordinate k.
+func (g *Glance) moved(v *part.View, k int, value float64) []float64 {
+	x := slices.Clone(g.X)
+	x[v.Space.Free[k]] = value
+	return x
 }
 
 // points returns the next round. The first begins with X, and may end with the mean and
@@ -102,11 +109,11 @@ func (g *Glance) points(v *part.View) (points [][]float64) {
 	}
 	centre := v.Space.Encoded(g.X)
 	for _, k := range g.due(v) {
-		for _, value := range g.probes(v, centre, k) {
-			x := slices.Clone(g.X)
-			x[v.Space.Free[k]] = value
-			points = append(points, x)
+		values := g.probes(v, centre, k)
+		for _, value := range values {
+			points = append(points, g.moved(v, k, value))
 		}
+		points = append(points, g.slides(v, k, values)...)
 	}
 	if !g.Centre.Evaluated && len(g.Queue) > 0 && isAtZero(v, g.Queue) {
 		for _, side := range [...]float64{-1, 1} {
@@ -140,10 +147,17 @@ func (g *Glance) receive(v *part.View) (done bool) {
 	}
 	centre := v.Space.Encoded(g.X)
 	for _, k := range due {
-		if size := len(g.probes(v, centre, k)); size <= len(outcomes) {
-			g.examine(v, k, outcomes[:size])
-			outcomes = outcomes[size:]
+		values := g.probes(v, centre, k)
+		size, slides := len(values), len(g.slides(v, k, values))
+		if size+slides > len(outcomes) {
+			continue
 		}
+		if g.isBlocked(v, k, values[:len(nearProbes)]) {
+			g.examineBlocked(v, outcomes[:len(nearProbes)], outcomes[size:size+slides])
+		} else {
+			g.examine(v, k, outcomes[:size])
+		}
+		outcomes = outcomes[size+slides:]
 	}
 	if len(outcomes) == 2 {
 		a, b := outcomes[0].Cost, outcomes[1].Cost
@@ -213,10 +227,15 @@ func (g *Glance) examine(v *part.View, k int, at []cma.Outcome) {
 		g.Signs |= Idle
 		g.NoEffect = append(g.NoEffect, v.Space.Free[k])
 	}
+	g.Signs |= signsOfRises(below, above, near, floor)
+}
+
+// signsOfRises reads by how much the costs rise at the near probes.
+func signsOfRises(below, above, near, floor float64) Signs {
 	// The second divided differences over (-1, 0, 1) and (-1, 0, 0.1) are equal on a
 	// parabola. At a kink, whatever its two slopes, the latter is 1.8 times the former.
 	wide, narrow := (below+above)/2, (below+10*near)/1.1
-	g.Signs |= signIf(Kinked, narrow > 1.3*wide+30*floor) | signIf(Walled, !num.IsFinite(below+above+near))
+	return signIf(Kinked, narrow > 1.3*wide+30*floor) | signIf(Walled, !num.IsFinite(below+above+near))
 }
 
 // resolution is the share of a cost that the rounding of a long calculation can change.

@@ -18,7 +18,25 @@ import (
 
 // Plain returns a start at x0, with the caller's steps and population.
 func Plain(s *settings.Settings, sp *space.Space) part.Start {
-	return part.Start{Start: stop.Start{Origin: sp.Encoded(s.X0), Rival: math.Inf(1)}, Space: sp, Sigma: 1, Lambda: s.Population(sp.Dimension())}
+	from := part.Start{Start: stop.Start{Origin: sp.Encoded(sp.Inside(s.X0)), Rival: math.Inf(1)}, Space: sp, Sigma: 1, Lambda: s.Population(sp.Dimension())}
+	if s.ModelFor(sp.Dimension()) == settings.Full {
+		from.D, from.Root = isotropic(sp)
+	}
+	return from
+}
+
+// isotropic returns the deviations and correlations that linear equalities call for, or nil.
+func isotropic(sp *space.Space) ([]float64, *kernel.Matrix) {
+	covariance := sp.Isotropic()
+	if covariance == nil {
+		return nil, nil
+	}
+	d, err := deviations(covariance, sp)
+	if err != nil {
+		return nil, nil
+	}
+	root, _ := correlationRoot(covariance, d) // the run can learn them too
+	return d, root
 }
 
 // First returns the start of the first run, which may be a warm one.

@@ -60,7 +60,7 @@ func (s Schedule) Next(v *part.View, rng *random.Generator) part.Start {
 	from := Plain(s.Settings, v.Home)
 	from.Restart, from.Rival, from.Earlier = true, best.Cost, v.Records.Standing(best)
 	if v.Restarts < len(given) {
-		from.Origin = v.Home.Encoded(given[v.Restarts])
+		from.Origin = v.Home.Encoded(v.Home.Inside(given[v.Restarts]))
 	} else {
 		scatter(from.Origin, v.Home, rng)
 	}

@@ -34,7 +34,7 @@ func alter(v reflect.Value) {
 		}
 		alter(v.Index(0))
 	default:
-		alter(v.FieldByName("Set"))
+		alter(v.Field(v.NumField() - 1))
 	}
 }
 
@@ -43,7 +43,7 @@ func TestMatchNamesTheFieldThatDiffers(t *testing.T) {
 	mayChange := []string{"Budget", "TimeLimit", "Workers"}
 	names := map[string]bool{"": true}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[settings.Settings]()) {
-		if field.Anonymous {
+		if field.Anonymous || !field.IsExported() {
 			continue
 		}
 		s, name := plain(), field.Tag.Get("name")

@@ -49,6 +49,14 @@ func (b *Box) bent(k int, g float64) float64 {
 	return x[0]
 }
 
+// slope returns the size of the derivative of Bend, where that gives coordinate k the value x.
+func (b *Box) slope(k int, x float64) float64 {
+	if b.Len() == 0 || b.Margin[k] == 0 {
+		return 1
+	}
+	return math.Sqrt(min(max(min(x-b.Lower[k], b.Upper[k]-x)/b.Margin[k], 0), 1))
+}
+
 // Unbend is the inverse of Bend, after x is clipped to the bounds.
 func (b *Box) Unbend(x []float64) {
 	for k, margin := range b.Margin {

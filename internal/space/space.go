@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
+	"github.com/cmaes/cmaes/internal/linear"
 	"github.com/cmaes/cmaes/internal/num"
 )
 
@@ -34,6 +35,16 @@ type Space struct {
 
 	// The least and the largest useful deviation of each coordinate, in units.
 	Floor, Ceiling []float64
+
+	// The linear constraints that are not equalities: Rows[i]·y ≤ Limits[i], where y holds the
+	// caller's values of the Free variables. Their own bounds are not among the rows.
+	Rows     [][]float64
+	Limits   []float64
+	Interior []float64 // a y that is well inside the rows and bounds; nil without rows
+
+	system *linear.System // nil without linear constraints
+	tied   []int          // the coordinates that are in it
+	metric []float64      // the unit of distance for each of those
 }
 
 // A Discrete is a search coordinate with a grid.
@@ -61,6 +72,9 @@ func build(v *Variables, base []float64, deviation func(j, k int) float64) *Spac
 		s.Unit, s.Ceiling = num.Ones(1), num.Ones(1)
 	}
 	s.setFloors()
+	if v.system != nil {
+		s.constrain(v.system)
+	}
 	return s
 }
 
@@ -117,7 +131,7 @@ func (s *Space) IsPoint() bool { return len(s.Free) == 0 }
 
 // IsIdentity reports whether search coordinates are the variables as they are.
 func (s *Space) IsIdentity() bool {
-	return s.Box.Len() == 0 && len(s.Discrete) == 0 && s.Base == nil && len(s.Free) == len(s.X0)
+	return s.Box.Len() == 0 && len(s.Discrete) == 0 && s.Base == nil && len(s.Free) == len(s.X0) && s.system == nil
 }
 
 // IsAllDiscrete reports whether no coordinate is continuous.
@@ -148,9 +162,16 @@ func (s *Space) Decode(x []float64) {
 			x[d.K] = d.Nearest(x[d.K])
 		}
 	}
-	if len(s.Free) == len(x) {
-		return
+	if len(s.Free) < len(x) {
+		s.spread(x)
 	}
+	if s.system != nil && !s.IsPoint() {
+		s.project(x)
+	}
+}
+
+// spread moves the free variables from the front of x to their places among the others.
+func (s *Space) spread(x []float64) {
 	for j, k := len(x)-1, len(s.Free)-1; j >= 0; j-- {
 		if k >= 0 && s.Free[k] == j {
 			x[j] = x[k]
@@ -186,7 +207,7 @@ func (s *Space) Clipped(j int, x float64) float64 {
 	return min(max(x, lower, -math.MaxFloat64), upper, math.MaxFloat64)
 }
 
-// Snapped returns a copy of x, moved to the nearest grid point.
+// Snapped returns a copy of x, moved to the nearest grid point within the linear constraints.
 func (s *Space) Snapped(x []float64) []float64 {
 	y := slices.Clone(s.X0)
 	for _, j := range s.Free {
@@ -195,5 +216,11 @@ func (s *Space) Snapped(x []float64) []float64 {
 	for _, d := range s.Discrete {
 		y[s.Free[d.K]] = d.Nearest(y[s.Free[d.K]])
 	}
-	return y
+	if s.system == nil {
+		return y
+	}
+	for _, d := range s.system.Dependents {
+		y[d.Index] = x[d.Index]
+	}
+	return s.Inside(y)
 }

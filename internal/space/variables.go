@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/cmaes/cmaes/internal/fault"
+	"github.com/cmaes/cmaes/internal/linear"
 	"github.com/cmaes/cmaes/internal/num"
 )
 
@@ -19,6 +20,9 @@ type Variables struct {
 	Scales   []float64 `name:"the scales"`
 	Integers []int     `name:"the integers"`
 	Steps    []float64 `name:"the steps"`
+
+	Linear []linear.Row   `name:"the linear constraints"`
+	system *linear.System // their solution, which Check finds
 }
 
 // Initial deviations stay within this factor of one, which leaves a run room
@@ -44,7 +48,7 @@ func (v *Variables) deviation(j int) float64 {
 // isFree reports whether variable j, with the grid g or none, has more than one value.
 func (v *Variables) isFree(j int, g *Grid) bool {
 	lower, upper := v.Bounds(j)
-	return lower < upper && (g == nil || g.First < g.Last)
+	return lower < upper && (g == nil || g.First < g.Last) && !v.isDependent(j)
 }
 
 // Dimension returns the number of search coordinates, without building the space.
@@ -56,7 +60,7 @@ func (v *Variables) Dimension() (n int) {
 	return max(1, n)
 }
 
-// Check returns the first fault of the variables.
+// Check returns the first fault of the variables, and solves their linear constraints.
 func (v *Variables) Check() error {
 	switch {
 	case len(v.X0) == 0:
@@ -73,7 +77,10 @@ func (v *Variables) Check() error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(v.checkPoint("x0", v.X0), v.checkGrids())
+	if err := cmp.Or(v.checkPoint("x0", v.X0), v.checkGrids()); err != nil {
+		return err
+	}
+	return v.solveLinear()
 }
 
 func (v *Variables) checkLength(name string, x []float64) error {

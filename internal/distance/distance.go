@@ -1,0 +1,127 @@
+// Package distance ranks samples that lie outside the linear constraints.
+//
+// They are evaluated at the nearest point inside, so the costs do not change with the distance
+// from it, and the run would drift away. A penalty for the squared distance makes an optimum on
+// a face or a vertex the bottom of a bowl. As in ARCH (Sakamoto and Akimoto 2022, "Adaptive
+// Ranking-Based Constraint Handling for Explicitly Constrained Black-Box Optimization"), its
+// weight holds the mean a little outside, where few samples meet the steep slope within.
+//
+// The constants are empirical, from random quadratic and linear programs.
+package distance
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cmaes/cmaes/internal/cma"
+	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/robust"
+)
+
+// State is the state of a penalty, which belongs to one run.
+type State struct {
+	Factor    float64 // the cost of a squared distance of one; zero until costs have differed
+	LogWeight float64 // of the spread of the penalties, over that of the costs
+}
+
+// A Penalty adds to each cost a multiple of the sample's squared distance from its point.
+type Penalty struct {
+	part.Base
+	*State
+}
+
+var _ part.Ranker = Penalty{}
+
+// Begin moves a run inside that would begin outside.
+func (p Penalty) Begin(v *part.View) *part.Advice {
+	*p.State = State{}
+	mean := v.Distribution.Mean
+	x := v.Space.Decoded(mean)
+	if floats.Norm(v.Space.Overshoot(mean, x), 1) == 0 {
+		return nil
+	}
+	var advice part.Advice
+	for k, g := range v.Space.Encoded(x) {
+		advice.Moves = append(advice.Moves, cma.Move{K: k, Mean: g, Factor: 1})
+	}
+	return &advice
+}
+
+func (Penalty) Select(_ *part.View, rows []int) []int { return rows }
+
+func (p Penalty) Score(v *part.View, costs []float64) (bool, *part.Advice) {
+	given := len(v.Population.Given) // these are inside
+	squares, remoteness := measure(v, given)
+	if len(squares) == 0 || !num.IsPositive(slices.Max(squares)) {
+		return true, nil
+	}
+	finite := robust.Sorted(costs)
+	if len(finite) == 0 {
+		return true, nil
+	}
+	p.weigh(remoteness, v.Space.Dimension())
+	p.follow(finite, robust.Sorted(squares))
+	// While the objective is flat the penalties alone decide, and need only outlast rounding.
+	factor := cmp.Or(p.Factor, math.Abs(finite[0])/slices.Max(squares), 1)
+	for i, square := range squares {
+		if square > 0 && num.IsFinite(costs[given+i]) {
+			costs[given+i] = min(costs[given+i]+factor*square, math.MaxFloat64)
+		}
+	}
+	return true, nil
+}
+
+// measure returns the squared distances of the samples from the first on, and their
+// remoteness: the square of their mean overshoot, over its variance.
+func measure(v *part.View, first int) (squares []float64, remoteness float64) {
+	g, x := make([]float64, v.Space.Dimension()), make([]float64, len(v.Space.X0))
+	var sum []float64
+	for row := first; row < v.Population.Lambda(); row++ {
+		v.Population.Sample(g, row)
+		v.Population.Point(x, row, v.Space)
+		overshoot := v.Space.Overshoot(g, x)
+		squares = append(squares, floats.Dot(overshoot, overshoot))
+		if sum != nil {
+			floats.Add(overshoot, sum)
+		}
+		sum = overshoot
+	}
+	shared := floats.Dot(sum, sum) / float64(len(squares))
+	return squares, shared / max(floats.Sum(squares)-shared, 0)
+}
+
+const (
+	aim                = 6     // the remoteness, at which the mean is about 2.5 deviations outside
+	lightest, heaviest = -6, 2 // the range of LogWeight
+	pace               = 0.1   // at which the factor follows the spreads
+)
+
+// weigh raises the weight if the population lies too far outside, and otherwise lowers it.
+func (p Penalty) weigh(remoteness float64, n int) {
+	if excess := math.Log(remoteness / aim); !math.IsNaN(excess) {
+		p.LogWeight = min(max(p.LogWeight+min(max(excess, -1), 1)/float64(n+2), lightest), heaviest)
+	}
+}
+
+// follow moves the factor towards that at which the spreads have the ratio of the weight.
+// Around a vertex all costs are the same, and it stays.
+func (p Penalty) follow(costs, squares []float64) {
+	spread := lowerSpread(costs)
+	wanted := math.Exp(p.LogWeight) * spread / cmp.Or(lowerSpread(squares), squares[len(squares)-1])
+	switch {
+	case !num.IsPositive(wanted) || spread <= 1e-14*math.Abs(costs[0]):
+	case p.Factor == 0:
+		p.Factor = wanted
+	default:
+		p.Factor *= math.Pow(min(max(wanted/p.Factor, 0.01), 100), pace)
+	}
+}
+
+// lowerSpread returns the range of the better half of sorted values, from which parents are chosen.
+func lowerSpread(sorted []float64) float64 { return sorted[len(sorted)/2] - sorted[0] }
+
+func (p Penalty) IsSound(*part.View) bool { return p.Factor >= 0 && num.IsFinite(p.LogWeight) }
