@@ -81,6 +81,7 @@ func (t *tableau) solve(i int) {
 	pivot := solution.a[k]
 	for j := range solution.a {
 		solution.a[j] /= pivot
+		solution.sizes[j] /= math.Abs(pivot)
 	}
 	solution.limit /= pivot
 	for j := range t.lines {
