@@ -14,6 +14,7 @@ type puzzle struct {
 	rows      []Row
 	variables []Variable
 	dimension int
+	sparse    bool // its rows are of zeros and ones, and chance may make more of them dependent
 }
 
 func newPuzzle(rng *rand.Rand) (p puzzle) {
@@ -28,10 +29,14 @@ func newPuzzle(rng *rand.Rand) (p puzzle) {
 		}
 		p.variables = append(p.variables, v)
 	}
+	p.sparse = rng.IntN(2) == 0
 	random := func() []float64 {
 		a := make([]float64, n)
 		for j, v := range p.variables {
 			a[j] = rng.NormFloat64() / v.Unit
+			if p.sparse {
+				a[j] = float64((rng.IntN(3)-1)*rng.IntN(2)) / v.Unit
+			}
 		}
 		return a
 	}
@@ -63,23 +68,26 @@ func newPuzzle(rng *rand.Rand) (p puzzle) {
 	return p
 }
 
-// excess returns by how much the rows are broken where the reduced variables are y, as a share of their terms.
+// excess returns by how much the rows are broken where the reduced variables are y, in proportion to the point.
 func (p *puzzle) excess(s *System, y []float64) (worst float64) {
 	x := make([]float64, len(p.variables))
 	s.Reduced.Scatter(x, y)
 	for _, d := range s.Dependents {
 		x[d.Index] = d.Value(y)
 	}
+	units := s.Whole.Units()
+	size := floats.Norm(floats.DivTo(slices.Clone(x), x, units), math.Inf(1)) + 1e-3
 	for _, r := range p.rows {
-		sum, size := terms(r.A, x)
-		unit, _ := terms(r.A, s.Whole.Units())
-		worst = max(worst, max(sum-r.Upper, r.Lower-sum)/(size+1e-3*math.Abs(unit)))
+		sum := floats.Dot(r.A, x)
+		if _, length := terms(r.A, units); length > 0 {
+			worst = max(worst, max(sum-r.Upper, r.Lower-sum)/(size*length))
+		}
 	}
 	return worst
 }
 
 func TestSolveFindsTheEqualitiesAndProjectKeepsEveryRow(t *testing.T) {
-	for seed := range uint64(1000) {
+	for seed := range uint64(2000) {
 		rng := rand.New(rand.NewPCG(seed, 2))
 		p := newPuzzle(rng)
 		s, err := Solve(p.rows, p.variables, make([]float64, len(p.variables)))
@@ -88,7 +96,7 @@ func TestSolveFindsTheEqualitiesAndProjectKeepsEveryRow(t *testing.T) {
 			continue
 		}
 		r := &s.Reduced
-		if len(r.Variables) != p.dimension {
+		if len(r.Variables) < p.dimension || len(r.Variables) > p.dimension && !p.sparse {
 			t.Errorf("seed %d: %d variables are left, want %d", seed, len(r.Variables), p.dimension)
 			continue
 		}
