@@ -14,8 +14,9 @@
 //
 //	res, err := cmaes.Minimize(f, x0, 0.5)
 //
-// If the variables have different units, add [WithScales]; if they have limits,
-// [WithBounds]. To evaluate points yourself, create an [Optimizer] with [New] and
+// If the variables have limits, add [WithBounds]: before it stops, the search may
+// try points far from x0. If they have different units, [WithScales] saves
+// evaluations. To evaluate points yourself, create an [Optimizer] with [New] and
 // alternate [Optimizer.Ask] and [Optimizer.Tell].
 //
 // # Harder problems
@@ -23,7 +24,8 @@
 //   - Many local optima: [WithRestarts], and [WithLongJumps] if they are rugged.
 //   - Expensive evaluations: [WithSurrogate], [WithWorkers], [WithCheckpoint].
 //   - Whole numbers and steps: [WithIntegers], [WithSteps].
-//   - Constraints beyond bounds: [WithConstraints], [WithEqualities].
+//   - Constraints beyond bounds: [WithLinearConstraints], [WithConstraints],
+//     [WithEqualities].
 //   - Noisy values: [WithNoise].
 //   - Thousands of variables: [WithCovariance].
 //
@@ -35,7 +37,10 @@
 //     result is an estimate.
 //   - Every point lies within the bounds, and the budget is never exceeded.
 //   - NaN means a failed evaluation, and ranks last.
-//   - The search stops by itself, and [Result.Stop] says truthfully why.
+//   - The search stops by itself, and [Result.Stop] says why. Except under
+//     [WithNoise], it examines the best point before it claims convergence, and on
+//     any sign of trouble tries other scales and starts. [Result.NoEffect] and
+//     [Result.Runaway] name the variables that it could not determine.
 //   - Rescaling the objective, or a variable with its bounds and scale, changes
 //     neither the search nor when it stops.
 //   - Slices are never shared: the package copies what it is given, and what it
