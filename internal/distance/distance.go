@@ -4,7 +4,7 @@
 // from it, and the run would drift away. A penalty for the squared distance makes an optimum on
 // a face or a vertex the bottom of a bowl. As in ARCH (Sakamoto and Akimoto 2022, "Adaptive
 // Ranking-Based Constraint Handling for Explicitly Constrained Black-Box Optimization"), its
-// weight holds the mean a little outside, where few samples meet the steep slope within.
+// weight holds the mean somewhat outside, where few samples meet the steep slope within.
 //
 // The constants are empirical, from random quadratic and linear programs.
 package distance
@@ -24,8 +24,7 @@ import (
 
 // State is the state of a penalty, which belongs to one run.
 type State struct {
-	Factor    float64 // the cost of a squared distance of one; zero until costs have differed
-	LogWeight float64 // of the spread of the penalties, over that of the costs
+	Factor float64 // the cost of a squared distance of one; zero until costs have differed
 }
 
 // A Penalty adds to each cost a multiple of the sample's squared distance from its point.
@@ -63,8 +62,7 @@ func (p Penalty) Score(v *part.View, costs []float64) (bool, *part.Advice) {
 	if len(finite) == 0 {
 		return true, nil
 	}
-	p.weigh(remoteness, v.Space.Dimension())
-	p.follow(finite, robust.Sorted(squares))
+	p.weigh(finite, robust.Sorted(squares), remoteness, v.Space.Dimension())
 	// While the objective is flat the penalties alone decide, and need only outlast rounding.
 	factor := cmp.Or(p.Factor, math.Abs(finite[0])/slices.Max(squares), 1)
 	for i, square := range squares {
@@ -95,33 +93,35 @@ func measure(v *part.View, first int) (squares []float64, remoteness float64) {
 }
 
 const (
-	aim                = 6     // the remoteness, at which the mean is about 2.5 deviations outside
-	lightest, heaviest = -6, 2 // the range of LogWeight
-	pace               = 0.1   // at which the factor follows the spreads
+	// The remoteness to aim at. With the mean seven deviations outside on average, it is still
+	// clear of the nearest of many active rows.
+	aim = 50
+	// The range of the spread of the penalties over that of the costs, and the factor by which
+	// they return to it in a generation.
+	lightest, heaviest, correction = 1e-5, 2, 0.7
 )
 
-// weigh raises the weight if the population lies too far outside, and otherwise lowers it.
-func (p Penalty) weigh(remoteness float64, n int) {
-	if excess := math.Log(remoteness / aim); !math.IsNaN(excess) {
-		p.LogWeight = min(max(p.LogWeight+min(max(excess, -1), 1)/float64(n+2), lightest), heaviest)
-	}
-}
-
-// follow moves the factor towards that at which the spreads have the ratio of the weight.
-// Around a vertex all costs are the same, and it stays.
-func (p Penalty) follow(costs, squares []float64) {
+// weigh raises the factor if the population lies too far outside, and otherwise lowers it.
+// The penalties stay within sight of the costs, unless those are all the same, as around a vertex.
+func (p Penalty) weigh(costs, squares []float64, remoteness float64, n int) {
 	spread := lowerSpread(costs)
-	wanted := math.Exp(p.LogWeight) * spread / cmp.Or(lowerSpread(squares), squares[len(squares)-1])
+	even := spread / cmp.Or(lowerSpread(squares), squares[len(squares)-1])
+	if !num.IsPositive(even) || spread <= 1e-14*math.Abs(costs[0]) {
+		return
+	}
+	p.Factor = cmp.Or(p.Factor, even)
+	if excess := math.Log(remoteness / aim); !math.IsNaN(excess) {
+		p.Factor *= math.Exp(min(max(excess, -1), 1) / float64(2*n+4))
+	}
 	switch {
-	case !num.IsPositive(wanted) || spread <= 1e-14*math.Abs(costs[0]):
-	case p.Factor == 0:
-		p.Factor = wanted
-	default:
-		p.Factor *= math.Pow(min(max(wanted/p.Factor, 0.01), 100), pace)
+	case p.Factor > heaviest*even:
+		p.Factor *= correction
+	case p.Factor < lightest*even:
+		p.Factor /= correction
 	}
 }
 
 // lowerSpread returns the range of the better half of sorted values, from which parents are chosen.
 func lowerSpread(sorted []float64) float64 { return sorted[len(sorted)/2] - sorted[0] }
 
-func (p Penalty) IsSound(*part.View) bool { return p.Factor >= 0 && num.IsFinite(p.LogWeight) }
+func (p Penalty) IsSound(*part.View) bool { return p.Factor >= 0 }

@@ -33,13 +33,13 @@ func TestOnlySamplesOutsidePayAndByTheirSquaredDistance(t *testing.T) {
 	}
 }
 
-func TestTheWeightHoldsTheMeanALittleOutside(t *testing.T) {
-	for mean, rises := range map[float64]bool{0: false, 10: true} {
+func TestTheFactorHoldsTheMeanSomewhatOutside(t *testing.T) {
+	for mean, rises := range map[float64]bool{0: false, 20: true} {
 		v, costs := halfPlane(t, mean)
-		p := Penalty{State: new(State)}
+		p := Penalty{State: &State{Factor: 0.01}}
 		p.Score(v.View, costs)
-		if p.LogWeight > 0 != rises {
-			t.Errorf("around %v the weight became %v", mean, math.Exp(p.LogWeight))
+		if rose := p.Factor > 0.01; rose != rises {
+			t.Errorf("around %v the factor became %v", mean, p.Factor)
 		}
 	}
 }
