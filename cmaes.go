@@ -124,11 +124,12 @@ func (o *optimizer) chooseParts() (parts []part.Part) {
 		parts = append(parts, jump.Tally{State: &states.Jump, Early: s.LongJumps})
 	}
 	parts = append(parts, inject.X0{}, &o.queue)
+	lagrangian := constraint.Lagrangian{State: &states.Constraint}
 	if s.Surrogate {
-		parts = append(parts, surrogate.New(&states.Surrogate, sp.Dimension()))
+		parts = append(parts, surrogate.New(&states.Surrogate, sp.Dimension(), lagrangian.Penalty))
 	}
 	if s.IsConstrained() {
-		parts = append(parts, constraint.Lagrangian{State: &states.Constraint})
+		parts = append(parts, lagrangian)
 	}
 	if sp.HasRows() {
 		parts = append(parts, distance.Penalty{State: &states.Distance})
@@ -219,6 +220,9 @@ func (o *optimizer) apply(a *part.Advice) {
 	}
 	if a.Inject != nil {
 		o.queue.Add(&o.view, a.Inject)
+	}
+	for row, values := range a.Expected {
+		s.Outcomes[row].Expect(values)
 	}
 	if a.Shift != nil {
 		o.monitor.Shift(*a.Shift)

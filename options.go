@@ -327,7 +327,8 @@ func WithNoise() Option {
 // save evaluations. A quadratic model of the latest values proposes its optimum, and
 // ranks the population as long as it predicts well. It pays most on smooth
 // objectives of up to about 30 variables. Most batches then hold a single point,
-// which leaves little for [WithWorkers] to do.
+// which leaves little for [WithWorkers] to do. Constraints are modelled too; near one
+// that no quadratic fits, such as a yes or no, every sample is evaluated.
 func WithSurrogate() Option {
 	return func(c *config) { c.Surrogate = true }
 }

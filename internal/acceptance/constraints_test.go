@@ -250,7 +250,7 @@ func TestBadConstraintValuesAreRefused(t *testing.T) {
 	}
 	for _, options := range [][]cmaes.Option{
 		{cmaes.WithConstraints(nil)}, {cmaes.WithEqualities(halfSpace, 0)},
-		{cmaes.WithConstraints(halfSpace), cmaes.WithNoise()}, {cmaes.WithToldConstraints(), cmaes.WithSurrogate()},
+		{cmaes.WithConstraints(halfSpace), cmaes.WithNoise()}, {cmaes.WithToldConstraints(), cmaes.WithNoise()},
 	} {
 		_, err := cmaes.New(filled(2, 1), 1, options...)
 		wantError(t, err, cmaes.ErrInvalidArgument)

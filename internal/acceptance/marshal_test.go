@@ -33,7 +33,8 @@ var savedSearches = map[string][]cmaes.Option{
 		cmaes.WithConstraints(func(x []float64) []float64 { return []float64{x[0] + x[1], x[2] - 1} }),
 		cmaes.WithEqualities(func(x []float64) []float64 { return []float64{x[0] - x[2]} }, 1e-3),
 	},
-	"probed": {cmaes.WithBounds([]float64{-5, 3, -1e9}, []float64{5, 3, 1e9})},
+	"modelled constraints": {cmaes.WithSurrogate(), cmaes.WithConstraints(halfSpace), cmaes.WithEqualities(func(x []float64) []float64 { return []float64{x[0] - x[2]} }, 1e-3)},
+	"probed":               {cmaes.WithBounds([]float64{-5, 3, -1e9}, []float64{5, 3, 1e9})},
 }
 
 func newSavedSearch(t testing.TB, name string) *cmaes.Optimizer {

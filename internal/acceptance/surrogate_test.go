@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cmaes/cmaes"
 )
 
@@ -92,4 +94,63 @@ func TestSurrogateTriesEveryNeighbourOnAGrid(t *testing.T) {
 func TestSurrogateServesManyVariables(t *testing.T) {
 	res := minimize(t, sphereAt(1), filled(120, 3), 2, cmaes.WithSeed(1), cmaes.WithSurrogate(), cmaes.WithTarget(1e-3), cmaes.WithMaxEvaluations(300))
 	wantStop(t, res, cmaes.StopTarget)
+}
+
+func TestSurrogateSavesEvaluationsUnderConstraints(t *testing.T) {
+	for name, c := range map[string]struct {
+		f       objective
+		g       limits
+		optimum float64
+	}{
+		"active":           {sphere, halfSpace, 0.25},
+		"inactive":         {sphereAt(2), halfSpace, 0},
+		"no values":        {sphere, func([]float64) []float64 { return nil }, 0},
+		"linear in a ball": {floats.Sum, func(x []float64) []float64 { return []float64{sphere(x) - 1} }, -2},
+		"corner":           {sphere, func(x []float64) []float64 { return []float64{1e9 * (1 - x[0]), 1e-9 * (1 - x[1]), -1} }, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			overSeeds(t, func(t *testing.T, seed cmaes.Option) {
+				target := cmaes.WithTarget(c.optimum + 1e-7)
+				plain := constrained(t, c.f, c.g, filled(4, -2), 1, seed, target)
+				res := constrained(t, c.f, c.g, filled(4, -2), 1, seed, target, cmaes.WithSurrogate())
+				wantSolved(t, res, c.optimum+1e-7, plain.Evaluations/2)
+			})
+		})
+	}
+}
+
+func TestSurrogateEvaluatesAllUnderConstraintsThatDefyIt(t *testing.T) {
+	for name, outside := range map[string]float64{"one or zero": 1, "NaN": math.NaN(), "infinite": inf} {
+		g := func(x []float64) []float64 {
+			if halfSpace(x)[0] > 0 {
+				return []float64{outside}
+			}
+			return []float64{0}
+		}
+		t.Run(name, func(t *testing.T) {
+			overSeeds(t, func(t *testing.T, seed cmaes.Option) {
+				res := constrained(t, sphere, g, filled(4, 1), 1, seed, cmaes.WithSurrogate(), cmaes.WithPopulation(10), cmaes.WithTarget(0.25+1e-7))
+				wantSolved(t, res, 0.25+1e-7, 5000)
+				// The model may serve while the boundary is out of sight.
+				if res.Evaluations < 8*res.Generations {
+					t.Errorf("%d evaluations in %d generations of 10", res.Evaluations, res.Generations)
+				}
+			})
+		})
+	}
+}
+
+func TestSurrogateTakesToldConstraintsAcrossCheckpoints(t *testing.T) {
+	options := []cmaes.Option{cmaes.WithSeed(1), cmaes.WithSurrogate(), cmaes.WithTarget(1.0/3 + 1e-7)}
+	want := constrained(t, sphere, halfSpace, filled(3, -2), 1, options...)
+	o := mustNew(t, filled(3, -2), 1, append(options, cmaes.WithToldConstraints())...)
+	for !o.Done() {
+		for i, x := range o.Ask() {
+			restored, err := cmaes.Restore(mustMarshal(t, o))
+			wantError(t, err, nil)
+			o = restored
+			wantError(t, o.TellOneConstrained(i, sphere(x), halfSpace(x)), nil)
+		}
+	}
+	wantSame(t, o.Result(), want)
 }

@@ -44,6 +44,13 @@ type Outcome struct {
 	Constraints           []float64
 }
 
+// Expect gives a sample that has not been evaluated the constraint values of a model.
+func (o *Outcome) Expect(constraints []float64) {
+	if !o.Evaluated {
+		o.Constraints, o.Infeasible = constraints, slices.ContainsFunc(constraints, func(g float64) bool { return g > 0 })
+	}
+}
+
 // Lambda returns the number of samples.
 func (p *Population) Lambda() int { return len(p.Norm2) }
 

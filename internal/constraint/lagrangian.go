@@ -28,7 +28,7 @@ type State struct {
 	Unit    float64   // of the penalties: the first spread of the costs
 	Centre  []float64 // the constraints at the mean
 	Level   float64   // their penalty, by the terms that ranked the latest generation
-	Unseen  int       // generations since a sample was feasible
+	Unseen  int       // generations since a sample was found feasible
 	Claimed int       // the generation in which the run first seemed to end outside, or zero
 }
 
@@ -54,11 +54,11 @@ func (l Lagrangian) Score(v *part.View, costs []float64) (bool, *part.Advice) {
 	near := inMeansCell(v, rows)
 	l.prepare(costs, rows, near, v.Distribution.Widest > 1.5)
 	for row, values := range rows {
-		costs[row] = num.Cost(1, costs[row]+l.penalty(values))
+		costs[row] = num.Cost(1, costs[row]+l.Penalty(values))
 	}
 	order := num.Ranked(costs)
 	// The penalties have changed under the records that the monitor keeps.
-	shift := stop.Shift{Delta: l.penalty(l.Centre) - l.Level, Lowest: costs[order[0]], Descent: l.Unit}
+	shift := stop.Shift{Delta: l.Penalty(l.Centre) - l.Level, Lowest: costs[order[0]], Descent: l.Unit}
 	if near[order[0]] == nil {
 		near = rows
 	}
@@ -81,7 +81,7 @@ func (l Lagrangian) read(outcomes []cma.Outcome) [][]float64 {
 			rows[row] = o.Constraints
 			l.Terms = append(l.Terms, make([]Term, len(o.Constraints)-len(l.Terms))...)
 		}
-		if !o.Infeasible {
+		if o.Evaluated && !o.Infeasible {
 			l.Unseen = 0
 		}
 	}
@@ -179,8 +179,10 @@ func inMeansCell(v *part.View, rows [][]float64) [][]float64 {
 	return near
 }
 
-func (l Lagrangian) penalty(values []float64) (sum float64) {
-	for c, g := range values {
+// Penalty returns what the present terms add to the cost of a point with these
+// constraint values. It is zero until a generation has shown some.
+func (l Lagrangian) Penalty(values []float64) (sum float64) {
+	for c, g := range values[:min(len(values), len(l.Terms))] {
 		sum += l.Terms[c].penalty(g)
 	}
 	if l.Unit > 0 {
@@ -205,7 +207,7 @@ func (l Lagrangian) update(v *part.View, order []int, rows [][]float64) {
 		return
 	}
 	floats.Scale(1/total, centre)
-	l.Level = l.penalty(centre)
+	l.Level = l.Penalty(centre)
 	for c, g := range centre {
 		l.Terms[c].update(g, v.Space.Dimension())
 	}

@@ -145,11 +145,12 @@ type Course struct {
 
 // Advice is what a part wants changed, in the order of the fields. Nil is none.
 type Advice struct {
-	Archive    int        // the number of evaluated points to keep, at least
-	Population int        // a new λ for the run, between generations
-	Rescale    float64    // a factor for σ
-	Moves      []cma.Move // of single coordinates
-	Inject     []float64  // a point for the next generation
+	Archive    int         // the number of evaluated points to keep, at least
+	Population int         // a new λ for the run, between generations
+	Rescale    float64     // a factor for σ
+	Moves      []cma.Move  // of single coordinates
+	Inject     []float64   // a point for the next generation
+	Expected   [][]float64 // constraint values by row, for the later rankers to use where there are no true ones
 	Shift      *stop.Shift
 	Rival      *float64 // a new cost for the run to beat
 	Reopen     bool

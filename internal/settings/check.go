@@ -74,8 +74,6 @@ func (s *Settings) checkMethods() error {
 		}
 	}
 	switch {
-	case s.Surrogate && s.IsConstrained():
-		return fault.Invalid("WithSurrogate cannot be combined with constraints, which it does not model")
 	case s.Noise && s.Weights != nil:
 		return fault.Invalid("WithWeights cannot be combined with WithNoise, which changes the population")
 	case s.Noise && s.IsConstrained():

@@ -91,8 +91,10 @@ func (m *Model) Fit(frame Frame) bool {
 	}
 	if m.alpha == nil {
 		m.Roughness = min(100*m.Roughness, mostRoughness)
+		return false
 	}
-	return m.alpha != nil
+	m.fitConstraints()
+	return true
 }
 
 // The limits of the roughness.
@@ -106,7 +108,9 @@ func (m *Model) Refine() {
 		step = 0.1
 	}
 	better := m.try(1, min(max(m.Roughness*step, leastRoughness), mostRoughness), []warp{m.warp})
-	if !better {
+	if better {
+		m.fitConstraints()
+	} else {
 		m.Smoothing = !m.Smoothing
 	}
 }

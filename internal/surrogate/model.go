@@ -9,11 +9,14 @@
 // solved in its dual form, whose cost depends on the number of points, and not on
 // the number of coefficients.
 //
+// Each constraint is one more right-hand side of the same regression.
+//
 // The priors and thresholds are empirical, from BBOB instances 6 and up.
 package surrogate
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -29,9 +32,10 @@ type Smoothness struct {
 // A Model is a fit to some evaluated points.
 type Model struct {
 	*Smoothness
-	n      int
-	points [][]float64 // oldest first
-	costs  []float64
+	n           int
+	points      [][]float64 // oldest first
+	costs       []float64
+	constraints [][]float64 // by point
 
 	// The fit.
 	frame       Frame
@@ -42,6 +46,7 @@ type Model struct {
 	likelihood  float64
 	warp        warp
 	alpha       []float64 // the weight of each point; nil without a fit
+	sides       []side    // by constraint
 }
 
 // A Frame gives the coordinates z = ((x - Center)/Scale)·Whiten, in which the
@@ -51,39 +56,60 @@ type Frame struct {
 	Whiten, Color *kernel.Matrix
 }
 
-// Predict returns the model's cost at each point.
-func (m *Model) Predict(points [][]float64) []float64 {
+// Predict returns the model's cost and constraint values at each point.
+func (m *Model) Predict(points [][]float64) (costs []float64, constraints [][]float64) {
 	z := m.frame.features(points)
 	k, scratch := kernel.NewMatrix(len(points), len(m.points)), kernel.NewMatrix(len(points), len(m.points))
 	covariances(&k, &scratch, &z, &m.z, m.freedom)
-	costs := make([]float64, len(points))
+	costs, constraints = make([]float64, len(points)), make([][]float64, len(points))
 	for i := range costs {
 		costs[i] = m.warp.undo(kernel.Dot(k.Row(i), m.alpha))
+		for _, s := range m.sides {
+			constraints[i] = append(constraints[i], s.offset+s.unit*kernel.Dot(k.Row(i), s.alpha))
+		}
 	}
-	return costs
+	return costs, constraints
 }
 
-// Agreement returns Kendall's rank correlation between the costs of the newest
-// points and what the model would predict for each, had it not seen that one.
-func (m *Model) Agreement(newest int) float64 {
+// Agreement returns Kendall's rank correlation between the penalised costs of the newest
+// points and what the model would predict for each, had it not seen that one. It is zero
+// if some constraint defies the model.
+func (m *Model) Agreement(newest int, penalty Penalty) float64 {
 	size := len(m.costs)
 	from := max(0, size-newest)
-	predicted, column := make([]float64, size), make([]float64, size)
-	for i := from; i < size; i++ {
-		// The residual left out is alpha[i]/K⁻¹[i][i] (Rasmussen and Williams 2006,
-		// "Gaussian Processes for Machine Learning", equation 5.12).
+	// The residual left out is alpha[i]/K⁻¹[i][i] (Rasmussen and Williams 2006,
+	// "Gaussian Processes for Machine Learning", equation 5.12).
+	precisions, column := make([]float64, size-from), make([]float64, size)
+	actual, predicted := slices.Clone(m.costs[from:]), make([]float64, size-from)
+	for i := range precisions {
 		clear(column)
-		column[i] = 1
+		column[from+i] = 1
 		kernel.SolveLower(column, &m.u)
-		predicted[i] = m.warp.apply(m.costs[i]) - m.alpha[i]/floats.Dot(column, column)
+		precisions[i] = floats.Dot(column, column)
+		predicted[i] = m.warp.apply(actual[i]) - m.alpha[from+i]/precisions[i]
 	}
-	// Not gonum's stat.Kendall, which counts a tie as agreement or its opposite.
+	if len(m.sides) == 0 {
+		return kendall(actual, predicted)
+	}
+	expected, fitting := m.leaveOut(precisions)
+	if !fitting {
+		return 0
+	}
+	for i, values := range m.constraints[from:] {
+		actual[i] += penalty(values)
+		predicted[i] = m.warp.undo(predicted[i]) + penalty(expected[i])
+	}
+	return kendall(actual, predicted)
+}
+
+// kendall is not gonum's stat.Kendall, which counts a tie as agreement or its opposite.
+func kendall(actual, predicted []float64) float64 {
 	var sum, pairs float64
-	for i := from; i < size; i++ {
-		for j := from; j < i; j++ {
+	for i := range actual {
+		for j := range i {
 			pairs++
-			if m.costs[i] != m.costs[j] {
-				sum += math.Copysign(1, m.costs[i]-m.costs[j]) * math.Copysign(1, predicted[i]-predicted[j])
+			if actual[i] != actual[j] {
+				sum += math.Copysign(1, actual[i]-actual[j]) * math.Copysign(1, predicted[i]-predicted[j])
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cmaes/cmaes/internal/cma"
 	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/part"
 )
@@ -18,7 +19,7 @@ type State struct {
 	Smoothness
 	Agreement float64   // between model and values, at the end of the latest round
 	Modelled  bool      // Predicted comes from the latest fit
-	Predicted []float64 // by row
+	Predicted []float64 // the penalised costs, by row
 }
 
 // A Ranker evaluates the samples that the model likes best, in growing rounds, until the
@@ -27,7 +28,8 @@ type State struct {
 type Ranker struct {
 	part.BaseSource
 	*State
-	model Model
+	model   Model
+	penalty Penalty
 }
 
 var (
@@ -36,8 +38,8 @@ var (
 )
 
 // New returns a ranker for n coordinates.
-func New(state *State, n int) *Ranker {
-	return &Ranker{State: state, model: Model{Smoothness: &state.Smoothness, n: n}}
+func New(state *State, n int, penalty Penalty) *Ranker {
+	return &Ranker{State: state, penalty: penalty, model: Model{Smoothness: &state.Smoothness, n: n}}
 }
 
 // capacity returns how many points a model uses: twice the coefficients of a quadratic,
@@ -57,12 +59,22 @@ func (r *Ranker) Begin(v *part.View) *part.Advice {
 // fit fits the model to the run's latest samples.
 func (r *Ranker) fit(v *part.View) {
 	m, entries := &r.model, v.Totals.Archive.Since(v.FirstID)
-	m.points, m.costs = m.points[:0], m.costs[:0]
-	for _, e := range entries[max(0, len(entries)-capacity(v)):] {
-		m.points, m.costs = append(m.points, e.G), append(m.costs, e.Cost)
+	m.points, m.costs, m.constraints = m.points[:0], m.costs[:0], m.constraints[:0]
+	isUnreadable := func(e ledger.Entry) bool {
+		return len(e.Constraints) != v.Totals.Counts.Total() || !num.AllFinite(e.Constraints)
 	}
-	r.Modelled = m.Fit(r.frame(v.Distribution))
+	for _, e := range entries[max(0, len(entries)-capacity(v)):] {
+		if !isUnreadable(e) {
+			m.points, m.costs, m.constraints = append(m.points, e.G), append(m.costs, e.Cost), append(m.constraints, e.Constraints)
+		}
+	}
+	fitted := m.Fit(r.frame(v.Distribution))
+	// The model cannot tell where a constraint fails, so none may have lately.
+	r.Modelled = fitted && !slices.ContainsFunc(entries[max(0, len(entries)-max(tested, v.Population.Lambda())):], isUnreadable)
 }
+
+// tested is the least number of points by which a model is judged.
+const tested = 20
 
 // promising is the agreement from which the model's optimum is tried.
 const promising = 0.3
@@ -74,50 +86,69 @@ func (r *Ranker) Join(v *part.View) (given, extra [][]float64) {
 	if !r.Modelled || r.Agreement <= promising && v.Distribution.Generation != 1 || len(p.Given) >= p.Lambda()/2 {
 		return nil, nil
 	}
-	if g := r.model.Optimum(1.5 * math.Sqrt(float64(r.model.n))); g != nil {
+	if g := r.model.Optimum(1.5 * math.Sqrt(float64(r.model.n))); g != nil && r.isFree(g) {
 		given = [][]float64{v.Space.Decoded(g)}
 	}
 	return given, nil
 }
 
-// predict renews the predictions, unless one of them is not finite.
-func (r *Ranker) predict(v *part.View) {
+// isFree reports whether no constraint is expected to be broken at g. The optimum of
+// the cost alone is of no use otherwise.
+func (r *Ranker) isFree(g []float64) bool {
+	if len(r.model.sides) == 0 {
+		return true
+	}
+	_, constraints := r.model.Predict([][]float64{g})
+	return isFeasible(constraints[0])
+}
+
+// predict renews the predictions, unless one of them is not finite, and returns what
+// they are made of.
+func (r *Ranker) predict(v *part.View) (costs []float64, constraints [][]float64) {
 	points, x := make([][]float64, v.Population.Lambda()), make([]float64, len(v.Space.X0))
 	for row := range points {
 		v.Population.Point(x, row, v.Space)
 		points[row] = v.Space.Encoded(x)
 	}
-	predicted := r.model.Predict(points)
-	r.Modelled = num.AllFinite(predicted)
+	costs, constraints = r.model.Predict(points)
+	predicted := slices.Clone(costs)
+	for row, values := range constraints {
+		predicted[row] += r.penalty(values)
+	}
+	r.Modelled = num.AllFinite(predicted) && num.AllFinite(slices.Concat(constraints...))
 	if r.Modelled {
 		r.Predicted = predicted
 	}
+	return costs, constraints
 }
 
 // Select takes the given points and the most promising samples: half as many as have
 // been evaluated, or all if there is no model.
 func (r *Ranker) Select(v *part.View, rows []int) []int {
 	lambda := v.Population.Lambda()
-	done, wanted := lambda-len(rows), lambda
+	done, wanted, leader := lambda-len(rows), lambda, -1
 	if done == 0 && r.Modelled && r.model.alpha != nil {
-		r.predict(v)
+		leader = bestFeasible(r.predict(v))
 	}
 	if r.Modelled {
 		wanted = max(1+lambda/50, (done+1)/2)
 	}
 	given, _ := slices.BinarySearch(rows, len(v.Population.Given))
-	slices.SortStableFunc(rows[given:], func(a, b int) int { return cmp.Compare(r.Predicted[a], r.Predicted[b]) })
+	slices.SortStableFunc(rows[given:], func(a, b int) int {
+		// Only a feasible point can become the result, and the penalties may favour others.
+		return cmp.Or(num.Count(b == leader)-num.Count(a == leader), cmp.Compare(r.Predicted[a], r.Predicted[b]))
+	})
 	return rows[:min(max(given, wanted), len(rows))]
 }
 
 func (r *Ranker) Score(v *part.View, costs []float64) (bool, *part.Advice) {
 	lambda := v.Population.Lambda()
-	done, lowest, failed := tally(v.Population.Outcomes)
+	done, lowest, failed := r.tally(v.Population.Outcomes)
 	r.fit(v)
 	r.Agreement = 0
 	if r.Modelled {
 		r.model.Refine()
-		r.Agreement = r.model.Agreement(max(20, min(6*done/5, 3*lambda/4)))
+		r.Agreement = r.model.Agreement(max(tested, min(6*done/5, 3*lambda/4)), r.penalty)
 	}
 	// The model cannot tell where the objective fails. And a search
 	// on a grid ends once every neighbour has had time to be tried in earnest.
@@ -126,25 +157,28 @@ func (r *Ranker) Score(v *part.View, costs []float64) (bool, *part.Advice) {
 	if done == lambda || !r.Modelled {
 		return done == lambda, nil
 	}
-	r.predict(v)
+	predicted, constraints := r.predict(v)
 	if !r.Modelled || !r.isTrusted(v, lowest) {
 		return false, nil
 	}
 	// The monitor must never see a cost below the true ones.
 	least := slices.Min(r.Predicted)
-	for row, cost := range r.Predicted {
+	for row, cost := range predicted {
 		costs[row] = lowest + (cost - least)
 	}
-	return true, nil
+	if len(r.model.sides) == 0 {
+		return true, nil
+	}
+	return true, &part.Advice{Expected: constraints}
 }
 
-// tally returns how many samples have been evaluated, their lowest cost, and whether
-// any has failed.
-func tally(outcomes []cma.Outcome) (done int, lowest float64, failed bool) {
+// tally returns how many samples have been evaluated, their lowest penalised cost, and
+// whether any has failed.
+func (r *Ranker) tally(outcomes []cma.Outcome) (done int, lowest float64, failed bool) {
 	lowest = math.Inf(1)
 	for _, o := range outcomes {
 		if o.Evaluated {
-			done, lowest, failed = done+1, min(lowest, o.Cost), failed || !num.IsFinite(o.Cost)
+			done, lowest, failed = done+1, min(lowest, o.Cost+r.penalty(o.Constraints)), failed || !num.IsFinite(o.Cost)
 		}
 	}
 	return done, lowest, failed
