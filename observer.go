@@ -99,7 +99,10 @@ func (o *optimizer) generation() Generation {
 func (o *optimizer) progressRow() progress.Row {
 	g := Generation{o: Optimizer{o}}
 	res := g.o.Result()
-	return progress.Row{Evaluations: res.Evaluations, Restarts: res.Restarts, Value: res.F, Sigma: g.o.Sigma(), AxisRatio: g.AxisRatio()}
+	return progress.Row{
+		Evaluations: res.Evaluations, Restarts: res.Restarts, Value: res.F, Infeasible: res.Infeasible,
+		Sigma: g.o.Sigma(), AxisRatio: g.AxisRatio(),
+	}
 }
 
 // printEnd prints the last row, and why the search stopped.

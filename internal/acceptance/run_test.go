@@ -224,6 +224,17 @@ func TestProgress(t *testing.T) {
 	}
 }
 
+func TestProgressMarksInfeasibleValues(t *testing.T) {
+	var out strings.Builder
+	atLeast3 := func(x []float64) []float64 { return []float64{3 - x[0]} }
+	constrained(t, sphere, atLeast3, filled(2, 0), 0.3, cmaes.WithSeed(1), cmaes.WithProgress(&out))
+	lines := strings.Split(strings.TrimSpace(out.String()), "\n")
+	first, last := lines[1], lines[len(lines)-2]
+	if !strings.HasSuffix(first, "(infeasible)") || strings.Contains(last, "infeasible") || strings.Fields(last)[1] != "9" {
+		t.Errorf("printed:\n%s", &out)
+	}
+}
+
 func TestZeroOptimizer(t *testing.T) {
 	var o cmaes.Optimizer
 	_, err := o.Run(t.Context(), infallible(sphere))

@@ -27,6 +27,7 @@ type Columns struct {
 type Row struct {
 	Evaluations, Restarts   int
 	Value, Sigma, AxisRatio float64
+	Infeasible              bool // no point has been feasible, and Value is that of the least violating
 }
 
 // New returns a table for a search that has made so many evaluations.
@@ -73,6 +74,9 @@ func (t *Table) Print(r Row) {
 	if budget := t.columns.Budget; budget > 0 {
 		header += fmt.Sprintf(" %5s %10s", "done", "time left")
 		line += fmt.Sprintf(" %4.0f%% %10s", 100*float64(r.Evaluations)/float64(budget), t.timeLeft(r.Evaluations))
+	}
+	if r.Infeasible {
+		line += "  (infeasible)"
 	}
 	if t.shown == 0 {
 		t.Say("%s", header)
