@@ -93,6 +93,7 @@ func TestConstrainedSearchesConverge(t *testing.T) {
 			func(x []float64) []float64 { return []float64{x[0] - 1, -1 - x[0]} }, -1, nil},
 		{"yes or no", sphereAt(1), func(x []float64) []float64 { return []float64{math.Copysign(1, -x[0])} }, 0, nil},
 		{"one or zero", sphere, func(x []float64) []float64 { return []float64{max(0, math.Copysign(1, halfSpace(x)[0]))} }, 0.25, nil},
+		{"yes or no, falling outside", floats.Sum, func(x []float64) []float64 { return []float64{math.Copysign(1, sphereAt(-2)(x)-4)} }, -12, nil},
 		{"zero inside", sphere, func(x []float64) []float64 { return []float64{max(0, halfSpace(x)[0])} }, 0.25, nil},
 		{"integers", sphereAt(-0.2), halfSpace, 0.08 + 2*0.49, []cmaes.Option{cmaes.WithIntegers(0, 1), cmaes.WithRestarts(cmaes.IPOP), cmaes.WithMaxEvaluations(10_000)}},
 		{"active integer", sphere, func(x []float64) []float64 { return []float64{2 - x[0]} }, 4, []cmaes.Option{cmaes.WithIntegers(0)}},

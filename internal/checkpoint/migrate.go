@@ -186,7 +186,9 @@ func migrateParts(old *v1.File) Parts {
 	if l := s.Lagrangian; l != nil {
 		p.Constraint = constraint.State{Unit: l.Unit, Centre: l.Centre, Level: l.Level, Unseen: l.Unseen, Claimed: l.Claimed}
 		for _, t := range l.Terms {
-			p.Constraint.Terms = append(p.Constraint.Terms, constraint.Term(t))
+			p.Constraint.Terms = append(p.Constraint.Terms, constraint.Term{
+				Unit: t.Unit, Gamma: t.Gamma, Omega: t.Omega, Margin: t.Margin, Spread: t.Spread, Met: t.Met,
+			})
 		}
 	}
 	if old.Jumps != nil {

@@ -50,6 +50,7 @@ func (l Lagrangian) Score(v *part.View, costs []float64) (bool, *part.Advice) {
 	rows := l.read(outcomes)
 	anyUsable := slices.ContainsFunc(rows, func(values []float64) bool { return values != nil })
 	l.dropMarkers(rows)
+	l.dropRefused(rows, outcomes, v.Totals.Best.Exists())
 	l.standIn(costs, outcomes, rows, v.Records.Best)
 	near := inMeansCell(v, rows)
 	l.prepare(costs, rows, near, v.Distribution.Widest > 1.5)
@@ -98,6 +99,33 @@ func (l Lagrangian) dropMarkers(rows [][]float64) {
 				if values != nil && values[c] > max(0, usual[len(usual)-1]) {
 					rows[row] = nil
 				}
+			}
+		}
+	}
+}
+
+// dropRefused removes the samples that break a constraint which only says yes or no, so
+// that they count as failed. Its penalty would be level outside, where the objective
+// would lead the run away for good. While there is nowhere to retreat to, and no sample
+// meets it, the objective and the other constraints remain the only guides.
+func (l Lagrangian) dropRefused(rows [][]float64, outcomes []cma.Outcome, canRetreat bool) {
+	for row, values := range rows {
+		if outcomes[row].Evaluated {
+			for c, g := range values {
+				l.Terms[c].Answers.note(g)
+			}
+		}
+	}
+	for c := range l.Terms {
+		t := &l.Terms[c]
+		meets := func(values []float64) bool { return values != nil && values[c] <= 0 }
+		if t.Answers.Graded || !t.Answers.HasNo || !canRetreat && !slices.ContainsFunc(rows, meets) {
+			continue
+		}
+		*t = Term{Unit: t.Unit, Answers: t.Answers}
+		for row, values := range rows {
+			if !meets(values) {
+				rows[row] = nil
 			}
 		}
 	}

@@ -13,12 +13,31 @@ import (
 type Term struct {
 	// The values are kept in units of the first ones seen, which keeps their
 	// squares in range.
-	Unit   float64
-	Gamma  float64 // the multiplier
-	Omega  float64 // the coefficient of the square
-	Margin float64 // how far inside the boundary the search aims
-	Spread float64 // of g over recent populations
-	Met    bool    // the constraint has been violated, so that omega adapts
+	Unit    float64
+	Gamma   float64 // the multiplier
+	Omega   float64 // the coefficient of the square
+	Margin  float64 // how far inside the boundary the search aims
+	Spread  float64 // of g over recent populations
+	Met     bool    // the constraint has been violated, so that omega adapts
+	Answers Answers
+}
+
+// Answers tell a constraint that only says yes or no from one that says by how much.
+type Answers struct {
+	Yes, No       float64 // the first value that met it, and the first that broke it
+	HasYes, HasNo bool
+	Graded        bool // it has given some third value
+}
+
+func (a *Answers) note(g float64) {
+	first, has := &a.Yes, &a.HasYes
+	if g > 0 {
+		first, has = &a.No, &a.HasNo
+	}
+	if !*has {
+		*first, *has = g, true
+	}
+	a.Graded = a.Graded || g != *first
 }
 
 // penalty returns what the value g adds to the cost.
