@@ -120,6 +120,18 @@ func TestUndeterminedVariablesAreNamed(t *testing.T) {
 	}
 }
 
+func TestAStartThatALargePopulationCannotBeatIsLeft(t *testing.T) {
+	cases := suite.Cases()
+	p := cases[slices.IndexFunc(cases, func(p suite.Problem) bool { return p.Name == "lopsided-sphere" })]
+	wantStop(t, solve(t, &p, 2, cmaes.WithTarget(1), cmaes.WithMaxEvaluations(100_000)), cmaes.StopTarget)
+}
+
+func TestASlopeDivergesInOneRun(t *testing.T) {
+	// With this seed the run's last generation is worse than an earlier one.
+	res := minimize(t, func(x []float64) float64 { return x[0] + x[1] }, filled(4, 0), 1, cmaes.WithSeed(34), cmaes.WithMaxEvaluations(2000))
+	wantStop(t, res, cmaes.StopDiverged)
+}
+
 func TestRecoveryGoesOnBitForBitAfterARestore(t *testing.T) {
 	for _, p := range suite.Cases() {
 		if !strings.HasPrefix(p.Name, "cooling") && !strings.HasPrefix(p.Name, "binomial") && !strings.HasPrefix(p.Name, "capped") {

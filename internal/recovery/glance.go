@@ -39,7 +39,7 @@ func (r *Recovery) newGlance(v *part.View) Glance {
 	case g.Standing == Leading && !there && hasSettled(v.Records):
 		// Where the run did end may still show what held it.
 		g.X, g.Wide, g.Signs, g.Astray, g.Queue = v.Space.Decoded(v.Distribution.Mean), false, Unresolved, true, continuous(v)
-	case g.Standing == Leading && !there && !isRough(v):
+	case g.Standing == Leading && !there && !mayLeaveItsBest(v):
 		g.Signs = Unresolved
 	case r.Crawled:
 		g.Signs = Crawling
@@ -47,6 +47,12 @@ func (r *Recovery) newGlance(v *part.View) Glance {
 		g.Signs, g.Queue = signsOfRun(v, r.Settings)|signIf(Narrow, g.Standing == Matching), continuous(v)
 	}
 	return g
+}
+
+// mayLeaveItsBest reports whether the best point is the run's own, and the run of a kind whose
+// costs jump about to the end. That its last generations are worse then says nothing.
+func mayLeaveItsBest(v *part.View) bool {
+	return (isRough(v) || v.Records.Reason == stop.Diverged) && v.Records.Best <= v.Totals.Best.Cost
 }
 
 func continuous(v *part.View) (coordinates []int) {
