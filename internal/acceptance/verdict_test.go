@@ -126,6 +126,23 @@ func TestAStartThatALargePopulationCannotBeatIsLeft(t *testing.T) {
 	wantStop(t, solve(t, &p, 2, cmaes.WithTarget(1), cmaes.WithMaxEvaluations(100_000)), cmaes.StopTarget)
 }
 
+func TestUnderflowIsNoOptimum(t *testing.T) {
+	separable := func(x []float64) float64 { return math.Log1p(math.Exp(-x[0]-x[1])) + math.Log1p(math.Exp(x[1]-x[0])) }
+	decay := func(x []float64) float64 { return math.Exp(-x[0]) }
+	penalty := func(x []float64) float64 { return math.Pow(max(0, 3000-x[0]), 4) }
+	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
+		for _, res := range []cmaes.Result{minimize(t, separable, filled(2, 0), 1, seed), minimize(t, decay, filled(1, 0), 1, seed)} {
+			if res.Stop != cmaes.StopFlat && !slices.Contains(res.Runaway, 0) {
+				t.Errorf("got %+v", res)
+			}
+		}
+		res := minimize(t, penalty, filled(1, 0), 1, seed)
+		if res.Runaway != nil {
+			t.Errorf("a penalty that is met gave %+v", res)
+		}
+	})
+}
+
 func TestASlopeDivergesInOneRun(t *testing.T) {
 	// With this seed the run's last generation is worse than an earlier one.
 	res := minimize(t, func(x []float64) float64 { return x[0] + x[1] }, filled(4, 0), 1, cmaes.WithSeed(34), cmaes.WithMaxEvaluations(2000))

@@ -193,7 +193,30 @@ func (s *Scan) findEdge(v *part.View, k int, rungs, costs []float64, at int) {
 		s.Concave = append(s.Concave, j)
 	}
 	// An effect that fades has no optimum. One that ends, as a penalty does once it is met, has.
-	if endless && faintTo > 1.5*faintFrom {
+	if endless && (faintTo > 1.5*faintFrom || plunges(rungs, costs, at)) {
 		s.Endless = append(s.Endless, j)
 	}
+}
+
+// plunges reports whether, on the way out from zero to the best rung, the cost closes in on its
+// lowest faster than a power does. That is how an effect fades where the lowest is next to
+// nothing, and so no measure of what is slight: the plateau begins where the cost underflows.
+func plunges(rungs, costs []float64, at int) bool {
+	rise := func(i int) float64 { return costs[i] - costs[at] }
+	last := -1 // the outermost rung on that way with an effect
+	for i, rung := range rungs {
+		share := rung / rungs[at]
+		if share > 0 && share < 1 && rise(i) > resolution*math.Abs(costs[at]) && (last < 0 || rung/rungs[last] > 1) {
+			last = i
+		}
+	}
+	if last < 0 {
+		return false
+	}
+	for i, rung := range rungs {
+		if share := rung / rungs[last]; share > 0.1 && share < 1 && rise(i) < math.MaxFloat64 && rise(last) < 1e-30*rise(i) {
+			return true
+		}
+	}
+	return false
 }
