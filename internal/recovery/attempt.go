@@ -66,6 +66,10 @@ var (
 // meeting is for a new point that seems sound, which an attempt close by can show.
 var meeting = recipe{from: fromBest, steps: 0.1}
 
+// retracing is for a first point that is sound but for a plateau far out. It needs no scan,
+// and shows whether x0 leads there on other scales, too.
+var retracing = recipe{from: fromX0, steps: 0.7, byFactors: true}
+
 func (r *Recovery) recipe(v *part.View) recipe {
 	signs, turn := r.Champion.Signs, r.Turn
 	ridge := r.Ridged || signs.has(Kinked|Walled|Coupled) || signs.has(Narrow) && !r.Champion.Sizeable
@@ -76,6 +80,8 @@ func (r *Recovery) recipe(v *part.View) recipe {
 		recipes = blind
 	case r.Futile == 0 && (r.Attempts > 0 && signs&^(Narrow|Far|Shallow) == 0 || len(v.Space.Discrete) > 0 && signs&^Stalled == Unresolved):
 		return meeting
+	case r.Attempts == 0 && signs == Shallow:
+		return retracing
 	case ridge && plateau:
 		recipes, turn = [...][]recipe{exploring, confirming}[turn%2], turn/2
 	case ridge:
@@ -147,7 +153,7 @@ func (r *Recovery) Next(v *part.View, rng *random.Generator) part.Start {
 		}
 	}
 	r.Attempts++
-	r.Turn += num.Count(recipe != meeting)
+	r.Turn += num.Count(recipe != meeting && recipe != retracing)
 	return from
 }
 

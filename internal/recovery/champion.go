@@ -20,8 +20,8 @@ type Champion struct {
 	Signs     Signs
 	Sizeable  bool
 
-	Agreed bool // an attempt has ended with its cost
-	Met    bool // and at its place
+	Agreed   bool // an attempt has ended with its cost
+	Meetings int  // the attempts that have ended at its place, too
 
 	// Variables.
 	NoEffect []int
@@ -109,7 +109,7 @@ func (c *Champion) take(v *part.View, g *Glance, s *settings.Settings) {
 	c.X, c.Cost = slices.Clone(v.Totals.Best.X), v.Totals.Best.Cost
 	c.Far = slices.DeleteFunc(c.Far, func(j int) bool { return !slices.Contains(far, j) })
 	c.Agreed = c.Agreed || g.Standing == Meeting || g.Standing == Matching && !g.Signs.has(Crawling|Unresolved)
-	c.Met = c.Met || g.Standing == Meeting
+	c.Meetings += num.Count(g.Standing == Meeting)
 	if g.Standing != Leading && g.Signs.blindness() > c.Signs.blindness() {
 		return
 	}
@@ -146,9 +146,10 @@ func (c *Champion) noteScan(s *Scan) {
 
 // patience returns how many futile attempts the champion must see off, unless it is proven.
 // Variables that are simply unused hide no plateau, and nor does a cost of next to nothing.
-func (c *Champion) patience() int {
+// A plateau far out is no trap if the first run and all attempts have ended in one clear bowl.
+func (c *Champion) patience(attempts int) int {
 	switch {
-	case c.Agreed && c.Signs.has(Rough) && !c.Signs.has(Shallow):
+	case c.Agreed && c.Signs.has(Rough) && !c.Signs.has(Shallow), c.Signs == Shallow && c.Meetings == attempts:
 		return 1
 	case c.Agreed && c.Signs&^(Kinked|Idle|Narrow|Far|Level) == 0 && (c.Inert || !c.Sizeable && !c.Signs.has(Level)):
 		return 3
@@ -163,7 +164,7 @@ func (c *Champion) isProven(first bool) bool {
 	case c.Signs.has(Idle | Shallow | Rough | Level | Crawling | Unresolved):
 		return false
 	case c.Signs.has(Narrow|Far) && c.Sizeable:
-		return c.Met
+		return c.Meetings > 0
 	}
 	return c.Agreed || first && c.Signs == 0
 }
@@ -189,7 +190,7 @@ func (c *Champion) runaway() (variables []int) {
 		return slices.DeleteFunc(slices.Clone(c.Far), isIdle)
 	}
 	variables = slices.DeleteFunc(slices.Clone(c.Endless), func(j int) bool { return !isIdle(j) })
-	if c.Signs.has(Far) && !c.Met && !c.Inert && (c.Signs.has(Shallow) || !c.Signs.has(Idle)) {
+	if c.Signs.has(Far) && c.Meetings == 0 && !c.Inert && (c.Signs.has(Shallow) || !c.Signs.has(Idle)) {
 		variables = append(variables, c.Far...)
 	}
 	slices.Sort(variables)
@@ -203,7 +204,7 @@ func (c *Champion) verdict(first bool) stop.Reason {
 		return stop.Flat
 	case len(c.runaway()) > 0:
 		return stop.Diverged
-	case !c.isProven(first) && (!c.Agreed || c.Signs.has(Rough|Crawling|Unresolved) || (c.Signs.has(Shallow) || c.Stranded) && !c.Met):
+	case !c.isProven(first) && (!c.Agreed || c.Signs.has(Rough|Crawling|Unresolved) || (c.Signs.has(Shallow) || c.Stranded) && c.Meetings == 0):
 		return stop.Stagnation
 	case c.Reason.Converged():
 		return c.Reason

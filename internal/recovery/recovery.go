@@ -218,7 +218,7 @@ func (r *Recovery) decide(v *part.View) {
 }
 
 func (r *Recovery) isExhausted(v *part.View) bool {
-	return r.Attempts >= mostAttempts || r.Futile >= r.Champion.patience() || float64(r.Spent) >= allowance(v.Space.Dimension())
+	return r.Attempts >= mostAttempts || r.Futile >= r.Champion.patience(r.Attempts) || float64(r.Spent) >= allowance(v.Space.Dimension())
 }
 
 // needsScales reports whether the trouble is one that restarts, which keep the caller's scales,
