@@ -164,6 +164,15 @@ func TestASlopeDivergesInOneRun(t *testing.T) {
 	wantStop(t, res, cmaes.StopDiverged)
 }
 
+func TestRunsThatEndOnASlopeDoNotAgree(t *testing.T) {
+	const seed = 932
+	p := suite.Convex(seed)
+	res := solve(t, &p, seed, cmaes.WithClassic())
+	if res.Stop.Converged() && !p.Solved(res.X) {
+		t.Errorf("got %+v", res)
+	}
+}
+
 func TestRecoveryGoesOnBitForBitAfterARestore(t *testing.T) {
 	for _, p := range suite.Cases() {
 		if !strings.HasPrefix(p.Name, "cooling") && !strings.HasPrefix(p.Name, "binomial") && !strings.HasPrefix(p.Name, "capped") {

@@ -108,7 +108,8 @@ func (c *Champion) take(v *part.View, g *Glance, s *settings.Settings) {
 	}
 	c.X, c.Cost = slices.Clone(v.Totals.Best.X), v.Totals.Best.Cost
 	c.Far = slices.DeleteFunc(c.Far, func(j int) bool { return !slices.Contains(far, j) })
-	c.Agreed = c.Agreed || g.Standing == Meeting || g.Standing == Matching && !g.Signs.has(Crawling|Unresolved)
+	// Equal costs in two places are chance if the costs still fall from there.
+	c.Agreed = c.Agreed || g.Standing == Meeting || g.Standing == Matching && !g.Signs.has(Sloping|Crawling|Unresolved)
 	c.Meetings += num.Count(g.Standing == Meeting)
 	if g.Standing != Leading && g.Signs.blindness() > c.Signs.blindness() {
 		return
