@@ -21,6 +21,7 @@ import (
 	"github.com/cmaes/cmaes/internal/restart"
 	"github.com/cmaes/cmaes/internal/settings"
 	"github.com/cmaes/cmaes/internal/space"
+	"github.com/cmaes/cmaes/internal/sqp"
 	"github.com/cmaes/cmaes/internal/stop"
 	"github.com/cmaes/cmaes/internal/surrogate"
 	"github.com/cmaes/cmaes/internal/valley"
@@ -134,6 +135,9 @@ func (o *optimizer) chooseParts() (parts []part.Part) {
 	if sp.HasRows() {
 		parts = append(parts, distance.Penalty{State: &states.Distance})
 	}
+	if (s.IsConstrained() || s.HasLinear()) && !s.Classic && !s.Noise {
+		parts = append(parts, sqp.Solver{State: &states.SQP})
+	}
 	if len(check.Overlooked(sp)) > 0 {
 		parts = append(parts, check.Prober{State: &states.Check})
 	}
@@ -226,6 +230,9 @@ func (o *optimizer) apply(a *part.Advice) {
 	}
 	if a.Shift != nil {
 		o.monitor.Shift(*a.Shift)
+	}
+	if a.Settle != nil {
+		o.monitor.Settle(*a.Settle)
 	}
 	if a.Rival != nil {
 		o.monitor.Rival = *a.Rival

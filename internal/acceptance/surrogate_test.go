@@ -110,9 +110,10 @@ func TestSurrogateSavesEvaluationsUnderConstraints(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			overSeeds(t, func(t *testing.T, seed cmaes.Option) {
-				target := cmaes.WithTarget(c.optimum + 1e-7)
-				plain := constrained(t, c.f, c.g, filled(4, -2), 1, seed, target)
-				res := constrained(t, c.f, c.g, filled(4, -2), 1, seed, target, cmaes.WithSurrogate())
+				// The classic setting has no descent, which would get there first.
+				target, classic := cmaes.WithTarget(c.optimum+1e-7), cmaes.WithClassic()
+				plain := constrained(t, c.f, c.g, filled(4, -2), 1, seed, target, classic)
+				res := constrained(t, c.f, c.g, filled(4, -2), 1, seed, target, classic, cmaes.WithSurrogate())
 				wantSolved(t, res, c.optimum+1e-7, plain.Evaluations/2)
 			})
 		})

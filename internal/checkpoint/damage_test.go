@@ -18,9 +18,12 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/internal/checkpoint"
 	"github.com/cmaes/cmaes/internal/recovery"
+	"github.com/cmaes/cmaes/internal/sqp"
 )
 
 var spoilAll = flag.Bool("spoil-all", false, "spoil every field of every fixture")
@@ -319,7 +322,11 @@ func savedWhen(t *testing.T, wanted func(*checkpoint.File) bool, objective func(
 			return f
 		}
 		for i, x := range points {
-			must(t, o.TellOne(i, objective(x)))
+			if f.Settings.ToldConstraints {
+				must(t, o.TellOneConstrained(i, objective(x), []float64{floats.Norm(x, 6) - 1 + 0.02*math.Sin(20*x[0])}))
+			} else {
+				must(t, o.TellOne(i, objective(x)))
+			}
 		}
 	}
 	t.Fatal("the search never came to that state")
@@ -347,6 +354,16 @@ func TestEveryFieldOfAnExaminationMayBeWrong(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			spoilFields(t, savedWhen(t, wanted, trough, cmaes.WithIntegers(1, 2)), []string{"Parts.Lattice", "Ledger.Round.Source"})
+		})
+	}
+	for name, wanted := range map[string]func(*sqp.Descent) bool{
+		"first probes": func(d *sqp.Descent) bool { return d.X != nil },
+		"later probes": func(d *sqp.Descent) bool { return d.Last != nil },
+		"mended step":  func(d *sqp.Descent) bool { return d.Line.Mend.Count > 0 },
+	} {
+		t.Run(name, func(t *testing.T) {
+			isWanted := func(f *checkpoint.File) bool { return wanted(&f.Parts.SQP.Descent) }
+			spoilFields(t, savedWhen(t, isWanted, floats.Sum, cmaes.WithToldConstraints()), []string{"Parts.SQP", "Ledger.Round.Source"})
 		})
 	}
 	t.Run("valley trail", func(t *testing.T) {

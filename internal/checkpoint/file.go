@@ -21,6 +21,7 @@ import (
 	"github.com/cmaes/cmaes/internal/restart"
 	"github.com/cmaes/cmaes/internal/settings"
 	"github.com/cmaes/cmaes/internal/shape"
+	"github.com/cmaes/cmaes/internal/sqp"
 	"github.com/cmaes/cmaes/internal/stop"
 	"github.com/cmaes/cmaes/internal/surrogate"
 	"github.com/cmaes/cmaes/internal/valley"
@@ -55,6 +56,7 @@ type Parts struct {
 	Queue      inject.State
 	Recovery   recovery.State
 	Restart    restart.State
+	SQP        sqp.State
 	Surrogate  surrogate.State
 	Valley     valley.State
 }

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -185,6 +186,7 @@ func migrateParts(old *v1.File) Parts {
 	}
 	if l := s.Lagrangian; l != nil {
 		p.Constraint = constraint.State{Unit: l.Unit, Centre: l.Centre, Level: l.Level, Unseen: l.Unseen, Claimed: l.Claimed}
+		p.SQP.Wait = math.MaxInt32 // the run goes on as it began, and a descent follows its end
 		for _, t := range l.Terms {
 			p.Constraint.Terms = append(p.Constraint.Terms, constraint.Term{
 				Unit: t.Unit, Gamma: t.Gamma, Omega: t.Omega, Margin: t.Margin, Spread: t.Spread, Met: t.Met,

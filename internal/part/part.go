@@ -152,6 +152,7 @@ type Advice struct {
 	Inject     []float64   // a point for the next generation
 	Expected   [][]float64 // constraint values by row, for the later rankers to use where there are no true ones
 	Shift      *stop.Shift
+	Settle     *stop.Settlement
 	Rival      *float64 // a new cost for the run to beat
 	Reopen     bool
 	End        stop.Reason

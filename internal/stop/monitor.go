@@ -146,6 +146,16 @@ func (m *Monitor) Shift(s Shift) {
 	}
 }
 
+// A Settlement says that a part has found the run's optimum: it has this cost, to within Gap,
+// after a descent of about that size.
+type Settlement struct{ Cost, Gap, Descent float64 }
+
+// Settle makes the records those of a run that has converged there by itself.
+func (m *Monitor) Settle(s Settlement) {
+	m.First, m.Best, m.Median, m.LastGap = s.Cost+max(s.Descent, 1e9*s.Gap), s.Cost, s.Cost+s.Gap, s.Gap
+	m.Settled = Band{Low: m.Best, High: m.Median}
+}
+
 // Reopen gives a run a new chance, in the given generation.
 func (m *Monitor) Reopen(generation int) {
 	m.Reason, m.Fresh = Running, false
