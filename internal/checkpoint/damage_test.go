@@ -366,6 +366,12 @@ func TestEveryFieldOfAnExaminationMayBeWrong(t *testing.T) {
 			spoilFields(t, savedWhen(t, isWanted, floats.Sum, cmaes.WithToldConstraints()), []string{"Parts.SQP", "Ledger.Round.Source"})
 		})
 	}
+	t.Run("cuts", func(t *testing.T) {
+		f := savedWhen(t, func(f *checkpoint.File) bool { return f.Parts.SQP.Descent.Line.Mend.Count > 0 }, floats.Sum, cmaes.WithToldConstraints())
+		d := &f.Parts.SQP.Descent
+		d.Bundle = sqp.Bundle{InUse: true, X: d.X, Values: d.Values, Cuts: []sqp.Cut{{Function: 1, Slope: []float64{1, 0, 0}, Value: -1}}}
+		spoilFields(t, f, []string{"Parts.SQP"})
+	})
 	t.Run("valley trail", func(t *testing.T) {
 		// Only the first mark is spoiled, so a leap must be due while it is among those in use.
 		f := savedWhen(t, func(f *checkpoint.File) bool { return len(f.Parts.Valley.Trail) == 10 }, trough)

@@ -26,6 +26,7 @@ type Descent struct {
 	Values []float64 // there, by function
 	Model  Model
 	Line   Line
+	Bundle Bundle
 
 	Careful    bool      // take second-order differences
 	Last       []float64 // the step that led to X; nil if there is none to learn from
@@ -41,6 +42,7 @@ const (
 	idle Stage = iota
 	probing
 	stepping
+	cutting
 )
 
 func newDescent(v *part.View, x []float64) Descent {
@@ -88,8 +90,11 @@ func (d *Descent) between(sp *space.Space, from, to []float64) []float64 {
 
 // points returns the next round.
 func (d *Descent) points(sp *space.Space) [][]float64 {
-	if d.Stage == probing {
+	switch d.Stage {
+	case probing:
 		return d.probes(sp)
+	case cutting:
+		return d.aside().probes(sp)
 	}
 	return [][]float64{d.moved(sp, d.X, d.Line.trial())}
 }
@@ -103,7 +108,11 @@ func (d *Descent) receive(sp *space.Space, points [][]float64, outcomes []cma.Ou
 	if d.Stage == stepping {
 		return d.tried(sp, points[0], d.normalized(values[0]))
 	}
-	usable := d.differentiate(sp, points, values)
+	renew := d.differentiate
+	if d.Stage == cutting {
+		renew = d.cut
+	}
+	usable := renew(sp, points, values)
 	d.Iterations++
 	if !usable || !d.hasPatience() {
 		d.Stage = idle
@@ -140,7 +149,15 @@ func (d *Descent) plan(sp *space.Space) (converged bool) {
 	return true
 }
 
-func (d *Descent) isFeasible() bool { return len(d.Values) == 1 || slices.Max(d.Values[1:]) <= 0 }
+func (d *Descent) isFeasible() bool { return violation(d.Values) == 0 }
+
+// violation returns the largest among the values of one point.
+func violation(values []float64) (largest float64) {
+	for _, value := range values[1:] {
+		largest = max(largest, value)
+	}
+	return largest
+}
 
 // precision is the least gain that is worth a step.
 func (d *Descent) precision(sp *space.Space) float64 {
@@ -177,13 +194,14 @@ func (d *Descent) accept(sp *space.Space, x, values []float64) (converged bool) 
 	d.Stumbles = max(0, d.Stumbles+min(d.Line.Tries-2, 2))
 	step := d.between(sp, d.X, x)
 	d.X, d.Values = x, values
+	d.Bundle.follow(step, values)
 	reach := floats.Norm(step, math.Inf(1))
 	if d.Careful && reach < 1e-8 && d.Line.Length == 1 && d.hasPatience() {
 		d.Iterations++
 		return d.plan(sp) // the slopes are as good as new
 	}
 	d.Stage, d.Last, d.Model.Reach = probing, step, cmp.Or(reach, d.Model.Reach)
-	d.Careful = d.Line.Gain <= 1e4*d.precision(sp) || d.Line.Length < 0.01
+	d.Careful = d.Bundle.InUse || d.Line.Gain <= 1e4*d.precision(sp) || d.Line.Length < 0.01
 	return false
 }
 
@@ -199,13 +217,15 @@ func (d *Descent) isSound(v *part.View) bool {
 	n, m, l := len(d.Coordinates), len(d.Units), &d.Line
 	isMatrix := func(a [][]float64, rows int) bool { return len(a) == rows && num.HaveLength(n, a...) }
 	switch {
-	case d.Stage != probing && d.Stage != stepping || n == 0 || n > mostVariables || len(d.Scales) != n || !num.AllFinite(d.Scales):
+	case d.Stage < idle || d.Stage > cutting || !d.Bundle.isSound(m, n) || n == 0 || n > mostVariables || len(d.Scales) != n || !num.AllFinite(d.Scales):
 		return false
 	case !num.AreBelow(len(v.Space.Free), d.Coordinates...) || v.Space.Variables.CheckPoints("", [][]float64{d.X}) != nil:
 		return false
 	case m == 0:
 		return d.Stage == probing && d.Last == nil && d.Model.Hessian == nil && d.Careful && l.Multipliers == nil
 	case len(d.Values) != m || !isMatrix(d.Model.Slopes, m) || !isMatrix(d.Model.Bends, m) || d.Model.Hessian != nil && !isMatrix(d.Model.Hessian, n):
+		return false
+	case d.Stage == cutting && (len(d.Bundle.Values) != m || v.Space.Variables.CheckPoints("", [][]float64{d.Bundle.X}) != nil):
 		return false
 	case d.Stage == probing:
 		return (d.Last == nil || len(d.Last) == n) && len(l.Multipliers) <= m

@@ -59,8 +59,8 @@ func (d *Descent) aim(sp *space.Space) (planned bool) {
 		if l.Step == nil {
 			continue
 		}
-		for f, slope := range d.Model.Slopes {
-			values[f] = d.Values[f] + floats.Dot(slope, l.Step)
+		for f := range values {
+			values[f] = d.predicted(f, 1)
 		}
 		// The cost's change is taken apart, since it may be far below the cost's rounding.
 		l.Change, values[0] = floats.Dot(d.Model.Slopes[0], l.Step), d.Values[0]
@@ -77,13 +77,18 @@ const mostTries = 7
 // tried takes the values of a trial point, which are nil if it failed.
 func (d *Descent) tried(sp *space.Space, x, values []float64) (converged bool) {
 	l := &d.Line
+	if len(d.unforeseen(values)) > 0 {
+		d.Stage, d.Bundle.X, d.Bundle.Values = cutting, slices.Clone(x), values
+		return false
+	}
 	mended := values != nil && d.mend(sp, values)
 	if mended {
 		return false
 	}
 	l.Tries++
 	fall := math.Inf(-1)
-	if values != nil && d.stray(sp, values) <= 1 {
+	// The merit alone could lead ever further from the feasible set.
+	if values != nil && d.stray(sp, values) <= 1 && violation(values) <= max(violation(d.Values), 1) {
 		fall = l.fall(d.Values, values)
 	}
 	// The last steps onto the constraints change the merit by less than its rounding.

@@ -24,18 +24,13 @@ type Mend struct {
 	Stray  float64
 }
 
-// intended returns the value of a constraint by its linear model, at the line's present length.
-func (d *Descent) intended(f int) float64 {
-	return d.Values[f] + d.Line.Length*floats.Dot(d.Model.Slopes[f], d.Line.Step)
-}
-
 // stray returns what a trial's departure from the active constraints is worth in cost, as a
 // multiple of what is tolerated.
 func (d *Descent) stray(sp *space.Space, values []float64) float64 {
 	l, worth := &d.Line, 0.0
 	for f, multiplier := range l.Multipliers {
 		if multiplier > 0 {
-			worth += multiplier * math.Abs(values[f]-d.intended(f))
+			worth += multiplier * math.Abs(values[f]-d.predicted(f, l.Length))
 		}
 	}
 	return worth / (3*l.Length*l.Gain + 100*d.precision(sp))
@@ -51,9 +46,10 @@ func (d *Descent) mend(sp *space.Space, values []float64) (planned bool) {
 	var rows [][]float64
 	var limits []float64
 	for f := 1; f < len(values); f++ {
-		room := max(0, d.intended(f)) - values[f]
+		intended := d.predicted(f, d.Line.Length)
+		room := max(0, intended) - values[f]
 		if d.Line.Multipliers[f] > 0 {
-			room = d.intended(f) - values[f]
+			room = intended - values[f]
 			rows, limits = append(rows, floats.ScaleTo(make([]float64, len(m.Step)), -1, m.Slopes[f])), append(limits, -room+1e-9*math.Abs(room))
 		}
 		rows, limits = append(rows, m.Slopes[f]), append(limits, room)

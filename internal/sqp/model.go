@@ -87,6 +87,26 @@ func (d *Descent) probes(sp *space.Space) (points [][]float64) {
 
 // differentiate renews the model from the values of the probes, and reports whether they allow that.
 func (d *Descent) differentiate(sp *space.Space, points, values [][]float64) (usable bool) {
+	var before []float64
+	if d.Last != nil {
+		before = d.combined(d.Model.Slopes)
+	}
+	usable = d.measure(sp, points, values)
+	d.replaceKinked(sp)
+	switch {
+	case !usable:
+		return false
+	case d.Model.Hessian == nil:
+		d.beginHessian()
+	case d.Last != nil:
+		after := d.combined(d.Model.Slopes)
+		d.Model.learn(d.Last, floats.SubTo(after, after, before))
+	}
+	return num.AllFinite(slices.Concat(d.Model.Hessian...))
+}
+
+// measure is that for the slopes and bends.
+func (d *Descent) measure(sp *space.Space, points, values [][]float64) (usable bool) {
 	each, n := 1+num.Count(d.Careful), len(d.Coordinates)
 	first := d.Units == nil
 	if first {
@@ -103,7 +123,6 @@ func (d *Descent) differentiate(sp *space.Space, points, values [][]float64) (us
 	if first {
 		d.X, d.Values, d.Model.Slopes, d.Model.Bends = slices.Clone(centre), at, newRows(len(at), n), newRows(len(at), n)
 	}
-	before := d.lagrangianSlope()
 	for i, k := range d.Coordinates {
 		j := sp.Free[k]
 		a, b := (points[each*i][j]-centre[j])/d.Scales[i], (points[each*i+each-1][j]-centre[j])/d.Scales[i]
@@ -120,13 +139,7 @@ func (d *Descent) differentiate(sp *space.Space, points, values [][]float64) (us
 	if first {
 		d.chooseUnits()
 	}
-	if d.Model.Hessian == nil {
-		d.beginHessian()
-	} else if d.Last != nil {
-		after := d.lagrangianSlope()
-		d.Model.learn(d.Last, floats.SubTo(after, after, before))
-	}
-	return !slices.ContainsFunc(slices.Concat(d.Model.Slopes, d.Model.Hessian), func(row []float64) bool { return !num.AllFinite(row) })
+	return num.AllFinite(slices.Concat(d.Model.Slopes...))
 }
 
 func newRows(rows, n int) [][]float64 {
@@ -146,17 +159,16 @@ func (d *Descent) chooseUnits() {
 }
 
 // combined returns the row of the cost plus those of the constraints times their multipliers.
+// A bundle holds the constraints' curvature by itself.
 func (d *Descent) combined(rows [][]float64) []float64 {
 	sum := slices.Clone(rows[0])
 	for f, multiplier := range d.Line.Multipliers {
-		if f > 0 && multiplier != 0 {
+		if f > 0 && multiplier != 0 && !d.Bundle.InUse {
 			floats.AddScaled(sum, multiplier, rows[f])
 		}
 	}
 	return sum
 }
-
-func (d *Descent) lagrangianSlope() []float64 { return d.combined(d.Model.Slopes) }
 
 // beginHessian makes it diagonal: as measured, but at least such that no step is longer
 // than a few radii.

@@ -32,12 +32,17 @@ func (d *Descent) solve(sp *space.Space, values []float64, inside bool) Line {
 		rows, limits = append(rows, row), append(limits, limit)
 	}
 	place := d.between(sp, make([]float64, len(d.X)), d.X)
+	var pieces []Cut
 	for f := 1; f < len(values); f++ {
+		pieces = append(pieces, Cut{Function: f, Slope: d.Model.Slopes[f], Value: values[f]})
+	}
+	pieces = append(pieces, d.Bundle.Cuts...)
+	for _, c := range pieces {
 		rounding := 0.0
-		for i, slope := range d.Model.Slopes[f] {
+		for i, slope := range c.Slope {
 			rounding += math.Abs(slope) * (math.Abs(place[i]) + 0.01)
 		}
-		add(d.Model.Slopes[f], -values[f]-3e-14*rounding*float64(num.Count(inside)))
+		add(c.Slope, -c.Value-3e-14*rounding*float64(num.Count(inside)))
 	}
 	d.eachKnownLimit(sp, add)
 
@@ -52,9 +57,10 @@ func (d *Descent) solve(sp *space.Space, values []float64, inside bool) Line {
 		return l
 	}
 	l.Step, l.Mend.Step, l.Multipliers, l.Penalties = step, make([]float64, n), make([]float64, len(values)), num.Ones(len(values))
-	for f := 1; f < len(values); f++ {
+	for i, c := range pieces {
 		// A violation costs what the model charges for the step that mends it.
-		l.Multipliers[f], l.Penalties[f] = multipliers[f-1], 1/max(kernel.Dot(rows[f-1], rows[f-1]), 1e-100)
+		l.Penalties[c.Function] = 1 / max(kernel.Dot(rows[i], rows[i]), 1e-100)
+		l.Multipliers[c.Function] += multipliers[i]
 	}
 	return l
 }

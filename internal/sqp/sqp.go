@@ -25,6 +25,7 @@ type State struct {
 	Descent Descent
 	Wait    int  // the generation before which no descent begins
 	Owed    bool // the run has ended, and one is to follow
+	Cutting bool // the next one is to use a bundle
 	Began   int  // the evaluations made before the present one
 
 	Found bool    // a descent of this run has converged
@@ -96,6 +97,7 @@ func (s Solver) Propose(v *part.View, _ *random.Generator) *part.Proposal {
 			x = slices.Clone(best.X)
 		}
 		s.Descent, s.Owed, s.Began = newDescent(v, x), false, v.Totals.Evaluations
+		s.Descent.Bundle.InUse = s.Cutting
 	}
 	// The short reach keeps a run that revisits such a point in its basin.
 	return &part.Proposal{Points: s.Descent.points(v.Space), Reach: 0.01}
@@ -111,6 +113,7 @@ func (s Solver) Receive(v *part.View, points [][]float64, _ []float64) *part.Adv
 	if !converged {
 		// Descents that fail take a third of the evaluations at most, and ever less.
 		s.Wait = generation + max(generation, 2*spent/v.Population.Lambda())
+		s.Cutting = !s.Cutting && len(d.Values) > 1
 		return nil
 	}
 	cost := d.Values[0] * d.Units[0]

@@ -38,11 +38,11 @@ func TestHessianStaysPositiveAndFitsItsStep(t *testing.T) {
 }
 
 // descend runs a descent from x0 to its end.
-func descend(t *testing.T, v space.Variables, f func([]float64) cma.Outcome) (d Descent, converged bool, evaluations int) {
+func descend(t *testing.T, v space.Variables, b Bundle, f func([]float64) cma.Outcome) (d Descent, converged bool, evaluations int) {
 	t.Helper()
 	v.Sigma0 = 1
 	sp := space.New(&v)
-	d = Descent{Stage: probing, X: v.X0, Careful: true, Scales: num.Ones(len(v.X0)), Coordinates: sp.Free, Line: Line{Radius: 4}}
+	d = Descent{Stage: probing, X: v.X0, Careful: true, Scales: num.Ones(len(v.X0)), Coordinates: sp.Free, Line: Line{Radius: 4}, Bundle: b}
 	for d.Stage != idle {
 		points := d.points(sp)
 		if err := v.CheckPoints("probe", points); err != nil {
@@ -86,7 +86,7 @@ func TestDescentEndsAtAFeasibleOptimum(t *testing.T) {
 			[]float64{1, 1},
 		},
 	} {
-		d, converged, evaluations := descend(t, c.variables, c.f)
+		d, converged, evaluations := descend(t, c.variables, Bundle{}, c.f)
 		if !converged || !d.isFeasible() || !floats.EqualApprox(d.X, c.want, 1e-5) || evaluations > 300 {
 			t.Errorf("%s: at %v after %d evaluations, converged %v; want %v", name, d.X, evaluations, converged, c.want)
 		}
@@ -99,9 +99,18 @@ func TestDescentGivesUpWithoutAnOptimum(t *testing.T) {
 		"no value":          func([]float64) cma.Outcome { return outcome(math.Inf(1), -1) },
 		"yes or no":         func(x []float64) cma.Outcome { return outcome(x[0], math.Copysign(1, -x[0])) },
 	} {
-		d, converged, evaluations := descend(t, space.Variables{X0: []float64{2, 1}}, f)
+		d, converged, evaluations := descend(t, space.Variables{X0: []float64{2, 1}}, Bundle{}, f)
 		if converged || evaluations > 1000 {
 			t.Errorf("%s: at %v after %d evaluations, converged %v", name, d.X, evaluations, converged)
 		}
+	}
+}
+
+func TestCutsFindTheCornerOfAKinkedConstraint(t *testing.T) {
+	v := space.Variables{X0: []float64{0.3, -1, 2, 0.7, -0.2}}
+	f := func(x []float64) cma.Outcome { return outcome(floats.Sum(x), -3-floats.Min(x)) }
+	d, _, evaluations := descend(t, v, Bundle{InUse: true}, f)
+	if math.Abs(floats.Sum(d.X)+15) > 1e-7 || floats.Min(d.X) < -3-1e-9 || evaluations > 400 {
+		t.Errorf("at %v after %d evaluations, want -3 throughout", d.X, evaluations)
 	}
 }
