@@ -285,7 +285,8 @@ func WithTolerances(value, step float64) Option {
 //
 // The default needs fewer evaluations and less time. It adds the active
 // update, diagonal decoding and orthogonal sampling, and carries the factor
-// B·D·Bᵀ forward between decompositions by matrix products.
+// B·D·Bᵀ forward between decompositions by matrix products. Under constraints it
+// also steps by models of their values.
 func WithClassic() Option {
 	return func(c *config) { c.Classic = true }
 }
