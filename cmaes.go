@@ -136,7 +136,7 @@ func (o *optimizer) chooseParts() (parts []part.Part) {
 		parts = append(parts, distance.Penalty{State: &states.Distance})
 	}
 	if (s.IsConstrained() || s.HasLinear()) && !s.Classic && !s.Noise {
-		parts = append(parts, sqp.Solver{State: &states.SQP})
+		parts = append(parts, sqp.Solver{State: &states.SQP, Eager: s.Surrogate})
 	}
 	if len(check.Overlooked(sp)) > 0 {
 		parts = append(parts, check.Prober{State: &states.Check})

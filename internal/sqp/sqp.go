@@ -36,6 +36,10 @@ type State struct {
 type Solver struct {
 	part.BaseSource
 	*State
+
+	// Eager starts the first descent from x0, for a caller who grudges every evaluation. A
+	// generation first would break the ties of a symmetric x0.
+	Eager bool
 }
 
 var _ part.Source = Solver{}
@@ -71,7 +75,7 @@ func (s Solver) isDue(v *part.View) bool {
 	switch {
 	case s.Owed:
 		return true
-	case v.Records.HasEnded() || d.Generation < max(1, s.Wait) || !isWithinLimits(v):
+	case v.Records.HasEnded() || d.Generation < max(num.Count(!s.Eager), s.Wait) || !isWithinLimits(v):
 		return false
 	}
 	return !s.Found || hasNarrowed(v) || d.Generation >= max(200, 10*v.Limits.Window)
@@ -112,7 +116,7 @@ func (s Solver) Receive(v *part.View, points [][]float64, _ []float64) *part.Adv
 	generation, spent := v.Distribution.Generation, v.Totals.Evaluations-s.Began
 	if !converged {
 		// Descents that fail take a third of the evaluations at most, and ever less.
-		s.Wait = generation + max(generation, 2*spent/v.Population.Lambda())
+		s.Wait = generation + max(1, generation, 2*spent/v.Population.Lambda())
 		s.Cutting = !s.Cutting && len(d.Values) > 1
 		return nil
 	}
