@@ -6,7 +6,8 @@
 // narrowed. The run goes on meanwhile, with its wider view, and is all that is left where no
 // model fits. When two descents agree, or one follows the run's end, the run settles there.
 //
-// The constants are empirical, from the constrained problems of bench/verdict below seed 1000.
+// The constants are empirical, from the constrained problems of bench/verdict below seed 1000,
+// and COCO's bbob-constrained instances 4 to 9.
 package sqp
 
 import (
