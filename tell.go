@@ -109,7 +109,7 @@ func (o *optimizer) read(first int, values []float64, told [][]float64) []ledger
 	for k, value := range values {
 		if q := o.ledger.At(first + k); !q.Told {
 			o.ledger.Point(x, q)
-			readings[k] = o.config.constraints.Read(x, value, told[k])
+			readings[k] = o.config.constraints.Read(slices.Clone(x), value, told[k])
 		}
 	}
 	return readings

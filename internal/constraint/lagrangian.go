@@ -93,6 +93,15 @@ func (l Lagrangian) read(outcomes []cma.Outcome) [][]float64 {
 // failure, which would swamp every scale.
 func (l Lagrangian) dropMarkers(rows [][]float64) {
 	for c := range l.Terms {
+		lowest, highest := math.Inf(1), math.Inf(-1)
+		for _, values := range rows {
+			if values != nil {
+				lowest, highest = min(lowest, values[c]), max(highest, values[c])
+			}
+		}
+		if num.IsFinite(lowest) && highest <= 1e6*math.Abs(lowest) {
+			continue // nothing stands out, which spares a sort
+		}
 		all := column(rows, c)
 		if usual := robust.Trimmed(all); len(usual) < len(all) {
 			for row, values := range rows {
@@ -173,7 +182,12 @@ func (l Lagrangian) prepare(costs []float64, rows, near [][]float64, lost bool) 
 	}
 	inside := margin(l.Terms)
 	for c := range l.Terms {
-		l.Terms[c].prepare(column(rows, c), column(near, c), spread, inside, lost)
+		all := column(rows, c)
+		nearby := all
+		if &near[0] != &rows[0] {
+			nearby = column(near, c)
+		}
+		l.Terms[c].prepare(all, nearby, spread, inside, lost)
 	}
 }
 

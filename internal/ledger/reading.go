@@ -32,17 +32,26 @@ func (c *Counts) Total() int { return c.Told + c.Inequalities + 2*c.Equalities }
 
 // Read completes the reading at x, which it leaves alone. It is safe for concurrent
 // use if the caller's functions are.
+// The caller gives x away.
 func (c *Constraints) Read(x []float64, value float64, told []float64) Reading {
 	if c.Told && len(told) == 0 && math.IsNaN(value) {
 		return Reading{}
 	}
 	r := Reading{Values: slices.Clone(told), Counts: Counts{Known: true, Told: len(told)}}
+	left := len(c.Inequalities) + len(c.Equalities)
+	point := func() []float64 {
+		left--
+		if left == 0 {
+			return x // the last function may have it
+		}
+		return slices.Clone(x)
+	}
 	for _, g := range c.Inequalities {
-		r.Values = append(r.Values, g(slices.Clone(x))...)
+		r.Values = append(r.Values, g(point())...)
 	}
 	r.Counts.Inequalities = len(r.Values) - len(told)
 	for i, equalities := range c.Equalities {
-		for _, h := range equalities(slices.Clone(x)) {
+		for _, h := range equalities(point()) {
 			r.Values = append(r.Values, h-c.Tolerances[i], -h-c.Tolerances[i])
 			r.Counts.Equalities++
 		}

@@ -3,7 +3,6 @@ package workers
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/cmaes/cmaes/internal/ledger"
@@ -67,14 +66,18 @@ func (c *Crew) work(ctx context.Context) error {
 		if q == nil {
 			continue
 		}
-		x := c.memory()
+		x, spare := c.memory(), []float64(nil)
+		if c.Constraints != nil {
+			spare = c.memory()
+		}
 		calling = q
 		c.unlock()
 		c.Ledger.Point(x, q)
-		value, reading, err := c.call(ctx, x)
+		var reading ledger.Reading
+		value, err := c.call(ctx, x, spare, &reading)
 		c.lock()
 		calling = nil
-		if err := c.record(ctx, i, value, reading, err); err != nil {
+		if err := c.record(ctx, i, value, &reading, err); err != nil {
 			return err
 		}
 	}
@@ -120,24 +123,21 @@ func (c *Crew) memory() (x []float64) {
 	return x
 }
 
-// call evaluates the objective at x, and the constraints if there are any.
-func (c *Crew) call(ctx context.Context, x []float64) (float64, *ledger.Reading, error) {
-	if c.Constraints == nil {
-		value, _, err := c.Objective(ctx, x)
-		return value, nil, err
+// call evaluates the objective at x. If there are constraints it reads them at a copy in spare,
+// since the objective may overwrite x.
+func (c *Crew) call(ctx context.Context, x, spare []float64, reading *ledger.Reading) (float64, error) {
+	copy(spare, x)
+	value, told, err := c.Objective(ctx, x)
+	if err == nil && c.Constraints != nil {
+		*reading = c.Constraints.Read(spare, value, told)
 	}
-	value, told, err := c.Objective(ctx, slices.Clone(x))
-	if err != nil {
-		return value, nil, err
-	}
-	reading := c.Constraints.Read(x, value, told)
-	return value, &reading, nil
+	return value, err
 }
 
 func (c *Crew) record(ctx context.Context, i int, value float64, reading *ledger.Reading, err error) error {
 	if err != nil {
 		err = Failed(err)
-	} else if reading != nil {
+	} else if c.Constraints != nil {
 		err = c.Ledger.Admit(*reading)
 	}
 	if err != nil {
@@ -145,7 +145,7 @@ func (c *Crew) record(ctx context.Context, i int, value float64, reading *ledger
 		return err
 	}
 	c.Ledger.Record(i, value)
-	if reading != nil {
+	if c.Constraints != nil {
 		c.Ledger.RecordReading(i, *reading)
 	}
 	if c.Recorded == nil {
