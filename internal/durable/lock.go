@@ -26,7 +26,7 @@ func Lock(path string, patience time.Duration) (unlock func(), err error) {
 	// The system's call cannot be interrupted, so it is left behind if it takes too long.
 	done := make(chan outcome)
 	go func() {
-		unlock, err := acquire(path + ".lock")
+		unlock, err := acquire(ctx, path+".lock")
 		select {
 		case done <- outcome{unlock, err}:
 		case <-ctx.Done():
@@ -41,9 +41,9 @@ func Lock(path string, patience time.Duration) (unlock func(), err error) {
 	}
 }
 
-// acquire locks a file that exists only while it is held.
-func acquire(path string) (unlock func(), err error) {
-	for {
+// acquire locks a file that exists only while it is held. Once ctx is done it makes no new one.
+func acquire(ctx context.Context, path string) (unlock func(), err error) {
+	for ctx.Err() == nil {
 		f, err := lockedfile.Edit(path)
 		if refusal := new(fs.PathError); errors.As(err, &refusal) && refusal.Op != "open" {
 			return func() { _ = os.Remove(path) }, nil
@@ -61,4 +61,5 @@ func acquire(path string) (unlock func(), err error) {
 		}
 		_ = f.Close() // the holder before has removed it
 	}
+	return func() {}, ErrLocked
 }
