@@ -77,6 +77,18 @@ func (d *Descent) isKinked(sp *space.Space, f int) bool {
 	return false
 }
 
+// restsOnKink reports whether an active constraint has a kink or a step that no cut accounts for.
+// The models then see a corner that is not there.
+func (d *Descent) restsOnKink(sp *space.Space) bool {
+	for f, multiplier := range d.Line.Multipliers {
+		hasCut := slices.ContainsFunc(d.Bundle.Cuts, func(c Cut) bool { return c.Function == f })
+		if multiplier > 0 && !hasCut && d.isKinked(sp, f) {
+			return true
+		}
+	}
+	return false
+}
+
 // replaceKinked gives each constraint that has a kink at the iterate the slopes of its highest cut.
 func (d *Descent) replaceKinked(sp *space.Space) {
 	highest := map[int]Cut{}

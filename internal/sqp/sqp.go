@@ -115,7 +115,7 @@ func (s Solver) Receive(v *part.View, points [][]float64, _ []float64) *part.Adv
 		return nil
 	}
 	generation, spent := v.Distribution.Generation, v.Totals.Evaluations-s.Began
-	if !converged {
+	if !converged || d.restsOnKink(v.Space) {
 		// Descents that fail take a third of the evaluations at most, and ever less.
 		s.Wait = generation + max(1, generation, 2*spent/v.Population.Lambda())
 		s.Cutting = !s.Cutting && len(d.Values) > 1
