@@ -65,12 +65,16 @@ func (d *Descent) aside() *Descent {
 	}
 }
 
+// A slope that changes by this share between the probes spoils a cut; by that, it is a real
+// corner, and no longer a tight bend.
+const slight, sharp = 0.01, 0.5
+
 // isKinked reports whether the probes of function f lay on both sides of a kink. Their slopes
 // then belong to no piece.
-func (d *Descent) isKinked(sp *space.Space, f int) bool {
+func (d *Descent) isKinked(sp *space.Space, f int, share float64) bool {
 	steepest := floats.Norm(d.Model.Slopes[f], math.Inf(1))
 	for i, bend := range d.Model.Bends[f] {
-		if math.Abs(bend)*d.spacing(sp, d.X, i)/d.Scales[i] > 0.01*steepest {
+		if math.Abs(bend)*d.spacing(sp, d.X, i)/d.Scales[i] > share*steepest {
 			return true
 		}
 	}
@@ -82,7 +86,7 @@ func (d *Descent) isKinked(sp *space.Space, f int) bool {
 func (d *Descent) restsOnKink(sp *space.Space) bool {
 	for f, multiplier := range d.Line.Multipliers {
 		hasCut := slices.ContainsFunc(d.Bundle.Cuts, func(c Cut) bool { return c.Function == f })
-		if multiplier > 0 && !hasCut && d.isKinked(sp, f) {
+		if multiplier > 0 && !hasCut && d.isKinked(sp, f, sharp) {
 			return true
 		}
 	}
@@ -98,7 +102,7 @@ func (d *Descent) replaceKinked(sp *space.Space) {
 		}
 	}
 	for f, c := range highest {
-		if d.isKinked(sp, f) {
+		if d.isKinked(sp, f, slight) {
 			copy(d.Model.Slopes[f], c.Slope)
 		}
 	}
@@ -112,7 +116,7 @@ func (d *Descent) cut(sp *space.Space, points, values [][]float64) (usable bool)
 		return false
 	}
 	functions := d.unforeseen(b.Values)
-	b.Close = !b.Close && slices.ContainsFunc(functions, func(f int) bool { return there.isKinked(sp, f) })
+	b.Close = !b.Close && slices.ContainsFunc(functions, func(f int) bool { return there.isKinked(sp, f, slight) })
 	if b.Close {
 		return true
 	}
