@@ -137,6 +137,11 @@ func (v *View) Spread(k int) float64 {
 	return v.Distribution.Deviation(k) * math.Abs(v.Space.Slope(k, v.Distribution.Mean[k]))
 }
 
+// Unit returns the run's initial deviation of coordinate k in the caller's units, at its mean.
+func (v *View) Unit(k int) float64 {
+	return v.Space.Unit[k] * math.Abs(v.Space.Slope(k, v.Distribution.Mean[k]))
+}
+
 // A Course says how far a search has come.
 type Course struct {
 	Generations, Restarts int

@@ -96,16 +96,11 @@ func farOut(v *part.View, x []float64) (variables []int) {
 	return variables
 }
 
-// unit returns the run's initial deviation in the caller's units, at its mean.
-func unit(v *part.View, k int) float64 {
-	return v.Space.Unit[k] * math.Abs(v.Space.Slope(k, v.Distribution.Mean[k]))
-}
-
 // size returns the scale of the best point, in the run's units: how far it is from zero or from x0.
 func size(v *part.View) (size float64) {
 	for k, j := range v.Space.Free {
 		x := v.Totals.Best.X[j]
-		size = max(size, max(math.Abs(x), math.Abs(x-v.Space.X0[j]))/unit(v, k))
+		size = max(size, max(math.Abs(x), math.Abs(x-v.Space.X0[j]))/v.Unit(k))
 	}
 	return size
 }

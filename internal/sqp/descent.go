@@ -50,7 +50,7 @@ func newDescent(v *part.View, x []float64) Descent {
 	size := 0.0
 	for k, j := range v.Space.Free {
 		if v.Space.IsContinuous(k) {
-			unit := v.Space.Unit[k] * math.Abs(v.Space.Slope(k, v.Distribution.Mean[k]))
+			unit := v.Unit(k)
 			d.Coordinates, d.Scales = append(d.Coordinates, k), append(d.Scales, unit)
 			size = max(size, math.Abs(x[j])/unit, 100*v.Spread(k)/unit)
 		}

@@ -45,11 +45,10 @@ func (l *Line) fall(from, to []float64) float64 {
 	return fall
 }
 
-// aim plans a line from X, and reports whether there is one. Where the linear constraints
+// aim plans a line from X, and reports whether there is one. Where the constraints' models
 // cannot all be met, it settles for a share of the way.
 func (d *Descent) aim(sp *space.Space) (planned bool) {
 	l := &d.Line
-	l.Step = nil
 	for _, share := range [...]float64{1, 0.5, 0.1, 0.01} {
 		values := slices.Clone(d.Values)
 		for f, value := range values {
@@ -92,7 +91,8 @@ func (d *Descent) tried(sp *space.Space, x, values []float64) (converged bool) {
 		fall = l.fall(d.Values, values)
 	}
 	// The last steps onto the constraints change the merit by less than its rounding.
-	restores := fall >= -10*d.precision(sp) && l.Gain <= 1e4*d.precision(sp) && l.miss(values) < l.miss(d.Values)/2
+	precision := d.precision(sp)
+	restores := fall >= -10*precision && l.Gain <= 1e4*precision && l.miss(values) < l.miss(d.Values)/2
 	switch {
 	case restores || fall > 0 && fall >= 1e-2*l.Length*l.Gain:
 		reach := floats.Norm(l.trial(), math.Inf(1))
