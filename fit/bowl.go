@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cmaes/cmaes/internal/eigen"
 	"github.com/cmaes/cmaes/internal/linear"
 	"github.com/cmaes/cmaes/internal/num"
 )
@@ -113,16 +114,14 @@ func (b bowl) hessian(steps directions, t float64) *mat.SymDense {
 
 // principal returns the eigenvalues of h, and its eigenvectors as sums of the steps.
 func principal(h *mat.SymDense, steps directions) (values []float64, axes directions, ok bool) {
-	var eigen mat.EigenSym
-	if !num.AllFinite(h.RawSymmetric().Data) || !eigen.Factorize(h, true) {
+	values, vectors := eigen.Decompose(h)
+	if values == nil {
 		return nil, nil, false
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
 	for k := range steps {
-		axes = append(axes, steps.combine(&vectors, k))
+		axes = append(axes, steps.combine(vectors, k))
 	}
-	return eigen.Values(nil), axes, true
+	return values, axes, true
 }
 
 // curvatures returns the principal ones in units of their own errors. It extrapolates from two

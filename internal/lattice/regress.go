@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cmaes/cmaes/internal/eigen"
 	"github.com/cmaes/cmaes/internal/kernel"
 	"github.com/cmaes/cmaes/internal/num"
 )
@@ -80,23 +81,18 @@ func solveRidge(design *kernel.Matrix) []float64 {
 	p := design.Cols - 1
 	gram := kernel.NewMatrix(p+1, p+1)
 	kernel.MulT(&gram, design, design, 0)
-	normal := mat.NewSymDense(p, nil)
+	solution, normal, root := gram.Row(p)[:p], kernel.NewMatrix(p, p), kernel.NewMatrix(p, p)
 	for i := range p {
-		for j, product := range gram.Row(i)[:i] {
-			normal.SetSym(j, i, product)
-		}
-		normal.SetSym(i, i, gram.Row(i)[i]*(1+1e-12)+ridge)
+		copy(normal.Row(i), gram.Row(i))
+		normal.Row(i)[i] = gram.Row(i)[i]*(1+1e-12) + ridge
 	}
-	var cholesky mat.Cholesky
-	var solution mat.VecDense
-	solvable := cholesky.Factorize(normal)
+	solvable := kernel.Cholesky(&root, &normal)
 	if !solvable {
 		return nil
 	}
-	if err := cholesky.SolveVecTo(&solution, mat.NewVecDense(p, gram.Row(p)[:p])); err != nil {
-		return nil
-	}
-	return solution.RawVector().Data
+	kernel.SolveLower(solution, &root)
+	kernel.SolveUpper(solution, &root)
+	return solution
 }
 
 // convexRoot returns the Cholesky factor of prior·I + E with its eigenvalues limited, or nil.
@@ -106,15 +102,12 @@ func convexRoot(n int, e []float64) *mat.TriDense {
 		j, k := entry(i)
 		h.SetSym(j, k, value+prior*float64(num.Count(j == k)))
 	}
-	var eigen mat.EigenSym
-	solved := num.AllFinite(e) && eigen.Factorize(h, true)
-	if !solved {
+	values, vectors := eigen.Decompose(h)
+	if values == nil {
 		return nil
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
 	h.Zero()
-	for i, value := range eigen.Values(nil) {
+	for i, value := range values {
 		h.SymRankOne(h, min(max(value, 1/mostChange), mostChange), vectors.ColView(i))
 	}
 	var cholesky mat.Cholesky

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cmaes/cmaes/internal/eigen"
 	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/qp"
 )
@@ -64,14 +65,10 @@ func (r *Regression) axes(c, z []float64, free []int) []axis {
 	if len(free) == 0 {
 		return nil
 	}
-	var eigen mat.EigenSym
-	h := hessian(c, len(z), free)
-	solved := num.AllFinite(h.RawSymmetric().Data) && eigen.Factorize(h, true)
-	if !solved {
+	_, vectors := eigen.Decompose(hessian(c, len(z), free))
+	if vectors == nil {
 		return nil
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
 	axes := make([]axis, len(free))
 	for i := range axes {
 		a := make(axis, len(z))

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cmaes/cmaes/internal/eigen"
 	"github.com/cmaes/cmaes/internal/kernel"
 )
 
@@ -57,7 +58,7 @@ func (m *Metric) rescale(length float64) {
 // stretch multiplies the coordinates by exp(rate·direction), with eigenvalues cut to ±1 and
 // then centred, so that volumes stay as they are.
 func (m *Metric) stretch(direction *mat.SymDense, rate float64) {
-	values, vectors := decompose(direction)
+	values, vectors := eigen.Decompose(direction)
 	if values == nil {
 		return
 	}

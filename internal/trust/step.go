@@ -6,8 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cmaes/cmaes/internal/eigen"
 	"github.com/cmaes/cmaes/internal/gp"
-	"github.com/cmaes/cmaes/internal/num"
 )
 
 // lowest returns the model's lowest point within the radius, as far as a few Newton steps find it.
@@ -42,7 +42,7 @@ func backtrack(model *gp.Process, from, to []float64) []float64 {
 // -(H + shift·I)⁻¹·g for the least shift that makes that definite and short enough (Moré and
 // Sorensen 1983, "Computing a Trust Region Step").
 func lowestInBall(gradient []float64, hessian *mat.SymDense, radius float64) []float64 {
-	values, vectors := decompose(hessian)
+	values, vectors := eigen.Decompose(hessian)
 	if values == nil {
 		return nil
 	}
@@ -65,18 +65,6 @@ func lowestInBall(gradient []float64, hessian *mat.SymDense, radius float64) []f
 	}
 	setStep(enough)
 	return times(vectors, step)
-}
-
-// decompose returns the eigenvalues, ascending, and the eigenvectors in columns; or nil.
-func decompose(m *mat.SymDense) (values []float64, vectors *mat.Dense) {
-	var eigen mat.EigenSym
-	ok := num.AllFinite(m.RawSymmetric().Data) && eigen.Factorize(m, true)
-	if !ok {
-		return nil, nil
-	}
-	vectors = new(mat.Dense)
-	eigen.VectorsTo(vectors)
-	return eigen.Values(nil), vectors
 }
 
 func times(m mat.Matrix, x []float64) []float64 {
