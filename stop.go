@@ -108,7 +108,7 @@ func (o *optimizer) verdict() Stop {
 	c, l := o.config, o.ledger
 	facts := stop.Facts{
 		Unbounded: math.IsInf(l.Best.Cost, -1), HasValue: l.Best.Exists(), Infeasible: l.IsInfeasible() || o.isUnmet(),
-		Reached: c.Target.Set && o.answer(&l.Best).Assured <= c.Sign()*c.Target.Value, Spent: l.Remaining() <= 0,
+		Reached: c.Target.Set && c.MeetsTarget(o.answer(&l.Best).Assured), Spent: l.Remaining() <= 0,
 	}
 	if o.isRunOver() && o.successor() == nil {
 		facts.Last, facts.Standing = o.monitor.Reason, o.answer(&l.Best).Standing

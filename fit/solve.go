@@ -26,7 +26,7 @@ const sigma0 = 0.5
 // solve minimizes the sum of squares. Once the search has begun, an error comes with the
 // best solution so far.
 func solve(ctx context.Context, residuals func(context.Context, []float64) ([]float64, error), x0 []float64, options []cmaes.Option) (solution, error) {
-	asked := settingsOf(options)
+	asked := settings.Of(options)
 	if err := checkMeaning(ctx, asked); err != nil {
 		return solution{}, err
 	}
@@ -124,17 +124,6 @@ type configuration[Config any] interface {
 	*Config
 	Own() *settings.Settings
 	Plug(*squares.Link)
-}
-
-// settingsOf returns what the options say.
-func settingsOf[Option ~func(*Config), Config any, Pointer configuration[Config]](options []Option) *settings.Settings {
-	c := new(Config)
-	for _, option := range options {
-		if option != nil { // cmaes.New refuses it
-			option(c)
-		}
-	}
-	return Pointer(c).Own()
 }
 
 // linking returns the option that makes a search a fit, whose solver it puts in the link.

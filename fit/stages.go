@@ -34,7 +34,7 @@ type stages struct {
 
 func newStages(x0 []float64, options []cmaes.Option) *stages {
 	kept := slices.DeleteFunc(slices.Clone(options), func(o cmaes.Option) bool { return !describesProblem(o) })
-	return &stages{x0: slices.Clone(x0), given: options, kept: kept, asked: settingsOf(options), started: time.Now()}
+	return &stages{x0: slices.Clone(x0), given: options, kept: kept, asked: settings.Of(options), started: time.Now()}
 }
 
 // describesProblem reports whether an option says what the parameters are, or how to call

@@ -35,7 +35,7 @@ func Restore(data []byte, options ...cmaes.Option) (*Optimizer, error) {
 }
 
 func build(options []cmaes.Option, construct func(...cmaes.Option) (*cmaes.Optimizer, error)) (*Optimizer, error) {
-	if err := checkMeaning(settingsOf(options)); err != nil {
+	if err := checkMeaning(settings.Of(options)); err != nil {
 		return nil, err
 	}
 	o := new(Optimizer)

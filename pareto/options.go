@@ -84,14 +84,3 @@ type pointer[Config any] interface {
 func optionOf[Option ~func(*Config), Config any, Pointer pointer[Config]](set func(configuration)) Option {
 	return func(c *Config) { set(Pointer(c)) }
 }
-
-// settingsOf returns what the options say.
-func settingsOf[Option ~func(*Config), Config any, Pointer pointer[Config]](options []Option) *settings.Settings {
-	c := new(Config)
-	for _, option := range options {
-		if option != nil { // cmaes.New refuses it
-			option(c)
-		}
-	}
-	return Pointer(c).Own()
-}

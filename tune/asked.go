@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/internal/settings"
 )
 
 // asked is what the caller's options say, as far as this package must know. Only this
@@ -20,24 +21,12 @@ type asked struct {
 }
 
 func readOptions(options []cmaes.Option) asked {
-	c := apply(options)
+	c := settings.Of(options)
 	return asked{
 		key: c.Key, ofTags: firstSet(reflect.ValueOf(c.Variables), "Scales", "Linear"), limited: c.IsLimited(),
 		takesSurrogate: !c.Classic,
 		takesRestarts:  c.Weights == nil,
 	}
-}
-
-// apply returns what the options make of an empty configuration. It is generic because
-// that type has no name outside package cmaes.
-func apply[Option ~func(*Config), Config any](options []Option) *Config {
-	c := new(Config)
-	for _, option := range options {
-		if option != nil { // cmaes.New refuses it
-			option(c)
-		}
-	}
-	return c
 }
 
 // firstSet returns the description of the first field that is set, apart from those allowed.

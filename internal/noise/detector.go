@@ -23,8 +23,8 @@ type Detection struct {
 	Suspect  bool // the point to check is one
 
 	First cma.Outcome // of the point that is being checked
+	X     []float64   // that point, if it is an outlier or has shown noise
 	Sizes []float64   // the largest of each constraint so far
-	X     []float64   // that point
 }
 
 // A Detector looks after a search that has not been told of noise. It evaluates the best point
@@ -51,9 +51,7 @@ func (d Detector) isNew(v *part.View) bool {
 // mayRepeat keeps the checks to a few, and one call in a hundred.
 func (d Detector) mayRepeat(v *part.View) bool { return d.Repeats < 4+v.Totals.Evaluations/100 }
 
-func (d Detector) isAtTarget(v *part.View) bool {
-	return d.Settings.Target.Set && v.Totals.Best.Cost <= d.Settings.Sign()*d.Settings.Target.Value
-}
+func (d Detector) isAtTarget(v *part.View) bool { return d.Settings.MeetsTarget(v.Totals.Best.Cost) }
 
 // isClosing reports whether the next generation would leave too little for an estimate.
 func (d Detector) isClosing(v *part.View) bool {

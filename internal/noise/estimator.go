@@ -85,11 +85,6 @@ func (e Estimator) candidate(v *part.View) []float64 {
 
 func (e Estimator) isLed() bool { return e.Led != nil && *e.Led }
 
-// meetsTarget reports whether there is a target, and cost is as good.
-func (e Estimator) meetsTarget(cost float64) bool {
-	return e.Settings.Target.Set && cost <= e.Settings.Sign()*e.Settings.Target.Value
-}
-
 func (e Estimator) Review(v *part.View) *part.Advice {
 	p := v.Population
 	for _, outcomes := range p.Repeats() {
@@ -103,7 +98,7 @@ func (e Estimator) Review(v *part.View) *part.Advice {
 		e.Slopes.learn(v)
 		e.noteInside(v)
 	}
-	e.Hopeful = slices.ContainsFunc(p.ExtraOutcomes, func(o cma.Outcome) bool { return e.meetsTarget(o.Cost) })
+	e.Hopeful = slices.ContainsFunc(p.ExtraOutcomes, func(o cma.Outcome) bool { return e.Settings.MeetsTarget(o.Cost) })
 	e.Final = e.Final && v.Records.HasEnded()
 	return nil
 }
@@ -155,7 +150,7 @@ func (e Estimator) estimate(v *part.View, x []float64) Estimate {
 	fresh.Unmet, fresh.Broken = e.checkConstraints(v)
 	if fresh.Count >= thoroughRepeats && scatter.Count >= fewestRepeats && e.hasSeenRareOutcomes(v) {
 		fresh.Sureness = sureness(e.TargetChecks)
-		e.TargetChecks += num.Count(e.meetsTarget(fresh.Mean))
+		e.TargetChecks += num.Count(e.Settings.MeetsTarget(fresh.Mean))
 	}
 	return fresh
 }
@@ -197,7 +192,7 @@ func (e Estimator) followUp(v *part.View) Task {
 	case e.Task != Assess && e.Task != Start || e.Closing:
 	case e.Task == Assess && e.isChoiceOpen():
 		return Defend
-	case e.meetsTarget(r.Mean) && !r.Unmet && e.hasSeenRareOutcomes(v):
+	case e.Settings.MeetsTarget(r.Mean) && !r.Unmet && e.hasSeenRareOutcomes(v):
 		return Confirm
 	}
 	return Assess

@@ -118,6 +118,11 @@ func (s *Settings) Sign() float64 {
 	return 1
 }
 
+// MeetsTarget reports whether there is a target, and a cost is as good.
+func (s *Settings) MeetsTarget(cost float64) bool {
+	return s.Target.Set && cost <= s.Sign()*s.Target.Value
+}
+
 // IsConstrained reports whether evaluations come with constraint values.
 func (s *Settings) IsConstrained() bool {
 	return s.Inequalities > 0 || len(s.Tolerances) > 0 || s.ToldConstraints
@@ -186,5 +191,20 @@ func (s *Settings) Negligible(cost, descent float64) float64 {
 	return max(4*num.Epsilon*size, 0.03*s.TolValue*min(size, descent), s.TolValue*s.TolValue*descent)
 }
 
-// Own returns s. It lets package fit reach the settings within what an option writes to.
+// Own returns s. It lets other packages reach the settings within what an option writes to.
 func (s *Settings) Own() *Settings { return s }
+
+// Of returns what options say, unchecked. It is generic because what they write to has no name
+// outside package cmaes.
+func Of[Option ~func(*Config), Config any, Pointer interface {
+	*Config
+	Own() *Settings
+}](options []Option) *Settings {
+	c := new(Config)
+	for _, option := range options {
+		if option != nil { // cmaes.New refuses it
+			option(c)
+		}
+	}
+	return Pointer(c).Own()
+}

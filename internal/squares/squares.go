@@ -150,7 +150,7 @@ func (s *Solver) lacksJacobian(v *part.View) bool {
 
 // owesJacobian reports whether only that keeps the search from stopping at its target.
 func (s *Solver) owesJacobian(v *part.View) bool {
-	return s.settings.Target.Set && v.Totals.Best.Cost <= s.settings.Target.Value && s.lacksJacobian(v)
+	return s.settings.MeetsTarget(v.Totals.Best.Cost) && s.lacksJacobian(v)
 }
 
 // Report gives the mean of fresh calls for a cost that is random, and not the luckiest.
