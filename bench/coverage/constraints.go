@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/cmaes/cmaes"
 )
@@ -101,22 +100,19 @@ func (p *limited) solve(budget int, seed uint64, rng *rand.Rand) (solution, erro
 func printConstraints() {
 	fmt.Printf("runs that say feasible, that say so falsely (and their median and 90%% gap to the optimum), for budgets %v\n", *budgets)
 	for _, p := range problems {
-		if !strings.Contains(p.name, *match) {
-			continue
-		}
-		fmt.Printf("%-21s", p.name)
-		for _, budget := range *budgets {
-			wrong, gaps := 0, []float64(nil)
-			for _, s := range overSeeds(func(seed uint64, rng *rand.Rand) (solution, error) { return p.solve(budget, seed, rng) }) {
-				if s.feasible {
-					gaps = append(gaps, s.gap)
-				}
-				if s.breaks {
-					wrong++
-				}
-			}
-			fmt.Printf(" %5.1f%% %4.1f%% (%7.2g %7.2g)", percent(len(gaps)), percent(wrong), quantile(0.5, gaps), quantile(0.9, gaps))
-		}
-		fmt.Println()
+		printRow(fmt.Sprintf("%-21s", p.name), p.solve, solutionCell)
 	}
+}
+
+func solutionCell(solutions []solution) string {
+	wrong, gaps := 0, []float64(nil)
+	for _, s := range solutions {
+		if s.feasible {
+			gaps = append(gaps, s.gap)
+		}
+		if s.breaks {
+			wrong++
+		}
+	}
+	return fmt.Sprintf("%5.1f%% %4.1f%% (%7.2g %7.2g)", percent(len(gaps)), percent(wrong), quantile(0.5, gaps), quantile(0.9, gaps))
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/cmaes/cmaes"
 )
@@ -65,23 +64,22 @@ type verdict struct{ miss, stdErr float64 }
 func printErrors() {
 	fmt.Printf("runs in which F ± 2·StdErr covers the mean (and the median of StdErr), for budgets %v\n", *budgets)
 	for _, n := range noises {
-		if !strings.Contains(n.name, *match) {
-			continue
-		}
-		fmt.Printf("%-20s", n.name)
-		for _, budget := range *budgets {
-			covered, stdErrs := 0, []float64(nil)
-			for _, v := range overSeeds(func(seed uint64, rng *rand.Rand) (verdict, error) {
-				res, err := n.minimize(1, rng, cmaes.WithSeed(seed), cmaes.WithMaxEvaluations(budget))
-				return verdict{math.Abs(res.F - n.mean(bowl(res.X))), res.StdErr}, err
-			}) {
-				if v.miss <= 2*v.stdErr {
-					covered++
-				}
-				stdErrs = append(stdErrs, v.stdErr)
-			}
-			fmt.Printf(" %5.1f%% (%7.3g)", percent(covered), quantile(0.5, stdErrs))
-		}
-		fmt.Println()
+		printRow(fmt.Sprintf("%-20s", n.name), n.judge, verdictCell)
 	}
+}
+
+func (n *noise) judge(budget int, seed uint64, rng *rand.Rand) (verdict, error) {
+	res, err := n.minimize(1, rng, cmaes.WithSeed(seed), cmaes.WithMaxEvaluations(budget))
+	return verdict{math.Abs(res.F - n.mean(bowl(res.X))), res.StdErr}, err
+}
+
+func verdictCell(verdicts []verdict) string {
+	covered, stdErrs := 0, []float64(nil)
+	for _, v := range verdicts {
+		if v.miss <= 2*v.stdErr {
+			covered++
+		}
+		stdErrs = append(stdErrs, v.stdErr)
+	}
+	return fmt.Sprintf("%5.1f%% (%7.3g)", percent(covered), quantile(0.5, stdErrs))
 }

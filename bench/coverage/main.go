@@ -6,6 +6,7 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"log"
 	"math/rand/v2"
 	"slices"
@@ -34,12 +35,30 @@ func main() {
 	}
 }
 
-// overSeeds returns the outcome of a run with each seed. The run draws its noise from rng.
-func overSeeds[T verdict | claim | solution](run func(seed uint64, rng *rand.Rand) (T, error)) []T {
+// An outcome is what one run adds to a cell.
+type outcome interface{ verdict | claim | solution }
+
+// A trial makes one run, which draws its noise from rng.
+type trial[T outcome] = func(budget int, seed uint64, rng *rand.Rand) (T, error)
+
+// printRow prints a cell for each budget, unless the row is not wanted.
+func printRow[T outcome](title string, run trial[T], cell func([]T) string) {
+	if !strings.Contains(title, *match) {
+		return
+	}
+	fmt.Print(title)
+	for _, budget := range *budgets {
+		fmt.Print(" ", cell(overSeeds(budget, run)))
+	}
+	fmt.Println()
+}
+
+// overSeeds returns the outcome of a run with each seed.
+func overSeeds[T outcome](budget int, run trial[T]) []T {
 	outcomes := make([]T, len(*seeds))
 	err := jobs.Run(len(outcomes), func(i int) (err error) {
 		seed := uint64((*seeds)[i])
-		outcomes[i], err = run(seed, rand.New(rand.NewPCG(seed, 1)))
+		outcomes[i], err = run(budget, seed, rand.New(rand.NewPCG(seed, 1)))
 		return err
 	})
 	if err != nil {
