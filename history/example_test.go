@@ -74,6 +74,6 @@ func ExampleWarmStart() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(res.Stop.Converged(), res.Evaluations < 10)
-	// Output: true true
+	fmt.Println(res.Stop, "within ten evaluations:", res.Evaluations < 10)
+	// Output: target reached within ten evaluations: true
 }

@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
+	"image"
 	"log"
 	"math"
+	"strings"
 
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/fit"
 	"github.com/cmaes/cmaes/history"
+	"github.com/cmaes/cmaes/pareto"
 	"github.com/cmaes/cmaes/plots"
 )
 
@@ -22,12 +24,18 @@ func Example() {
 	}
 
 	// Save("name.png") would write a file instead.
-	var sheet, search bytes.Buffer
-	fmt.Println(plots.Diagnostics{History: rec, Title: "Tuning"}.Write(&sheet, plots.SVG))
-	fmt.Println(plots.Search{History: rec, Objective: f}.Write(&search, plots.SVG))
+	var sheet, search strings.Builder
+	if err := (plots.Diagnostics{History: rec, Title: "Tuning"}).Write(&sheet, plots.SVG); err != nil {
+		log.Fatal(err)
+	}
+	if err := (plots.Search{History: rec, Objective: f}).Write(&search, plots.SVG); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("the sheet has its title:", strings.Contains(sheet.String(), "Tuning"))
+	fmt.Println("the search names its axes:", strings.Contains(search.String(), "gain"))
 	// Output:
-	// <nil>
-	// <nil>
+	// the sheet has its title: true
+	// the search names its axes: true
 }
 
 func ExampleFit() {
@@ -41,6 +49,26 @@ func ExampleFit() {
 		log.Fatal(err)
 	}
 	picture := plots.Fit{Curve: curve, Result: res, XLabel: "time", YLabel: "activity"}
-	fmt.Println(picture.Write(io.Discard, plots.PNG))
-	// Output: <nil>
+
+	var file bytes.Buffer
+	if err := picture.Write(&file, plots.PNG); err != nil {
+		log.Fatal(err)
+	}
+	_, format, err := image.DecodeConfig(&file)
+	fmt.Println(format, err)
+	// Output: png <nil>
+}
+
+func ExampleFront() {
+	f := func(x []float64) []float64 { return []float64{x[0] * x[0], (x[0] - 2) * (x[0] - 2)} }
+	res, err := pareto.Minimize(f, []float64{0}, 1, cmaes.WithMaxEvaluations(100), cmaes.WithSeed(1))
+	if err != nil {
+		log.Fatal(err)
+	}
+	var picture strings.Builder
+	if err := (plots.Front{Result: res, Objectives: []string{"cost", "weight"}}).Write(&picture, plots.SVG); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("the axes have their labels:", strings.Contains(picture.String(), "weight"))
+	// Output: the axes have their labels: true
 }
