@@ -31,6 +31,10 @@
 //   - Noisy values: [WithNoise].
 //   - Thousands of variables: [WithCovariance].
 //
+// Package fit fits models to data, tune finds the best values for the fields of a
+// struct, and pareto the trade-off between several objectives. The module's docs
+// directory has a page on each topic.
+//
 // # What you can rely on
 //
 //   - [Result.F] is exactly what the objective returned at [Result.X], the best of
@@ -40,7 +44,7 @@
 //   - Every point lies within the bounds, and the budget is never exceeded.
 //   - NaN means a failed evaluation, and ranks last.
 //   - The search stops by itself, and [Result.Stop] says why. Except under
-//     [WithNoise], it examines the best point before it claims convergence, and on
+//     noise, it examines the best point before it claims convergence, and on
 //     any sign of trouble tries other scales and starts. [Result.NoEffect] and
 //     [Result.Runaway] name the variables that it could not determine.
 //   - Rescaling the objective, or a variable with its bounds and scale, changes

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -60,12 +61,56 @@ func TestSnippetsCompile(t *testing.T) {
 	}
 }
 
-func TestLinksLeadToFiles(t *testing.T) {
-	for path, page := range files(t, ".md") {
-		for _, match := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(page, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+var (
+	codeBlock   = regexp.MustCompile("(?s)```.*?```")
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
+	link        = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`) // one with a scheme does not match
+)
+
+// anchors returns the names by which GitHub links to the headings of a page.
+func anchors(page string) (names []string) {
+	for _, match := range heading.FindAllStringSubmatch(codeBlock.ReplaceAllString(page, ""), -1) {
+		name := punctuation.ReplaceAllString(strings.ToLower(match[1]), "")
+		names = append(names, strings.ReplaceAll(name, " ", "-"))
+	}
+	return names
+}
+
+func TestLinksLeadToFilesAndHeadings(t *testing.T) {
+	pages := files(t, ".md")
+	for path, page := range pages {
+		for _, match := range link.FindAllStringSubmatch(codeBlock.ReplaceAllString(page, ""), -1) {
+			target, anchor := path, match[2]
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(path), match[1])
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", path, err)
+			} else if anchor != "" && !slices.Contains(anchors(pages[target]), anchor) {
+				t.Errorf("%s: %s has no heading #%s", path, target, anchor)
+			}
+		}
+	}
+}
+
+func TestCommentsNamePagesThatExist(t *testing.T) {
+	page := regexp.MustCompile(`\bdocs/[\w-]+\.md`)
+	for path, text := range files(t, ".go") {
+		for _, name := range page.FindAllString(text, -1) {
+			if _, err := os.Stat(filepath.Join("..", name)); err != nil {
 				t.Errorf("%s: %v", path, err)
 			}
+		}
+	}
+}
+
+func TestReadmeLeadsToEveryPage(t *testing.T) {
+	readme := files(t, ".md")[filepath.Join("..", "README.md")]
+	pages, _ := filepath.Glob("*.md") // the pattern is valid
+	for _, page := range pages {
+		if !strings.Contains(readme, "(docs/"+page+")") {
+			t.Errorf("the README has no link to %s", page)
 		}
 	}
 }

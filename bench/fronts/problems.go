@@ -15,7 +15,7 @@ type problem struct {
 	lower, upper float64
 	f            func(x []float64) []float64
 	volume       float64 // of the true front, up to 1.1 in each objective
-	nsga, peer   float64 // their gaps after 100 n and 1,000 n; docs/pareto.md has the set-up
+	nsga, peer   float64 // their gaps after 100 n and 1,000 n; docs/performance.md has the set-up
 }
 
 func problems() []problem {
