@@ -42,8 +42,8 @@ func newSavedSearch(t testing.TB, name string) *cmaes.Optimizer {
 	return mustNew(t, filled(3, 3), 2, append(slices.Clip(savedSearches[name]), cmaes.WithSeed(1), cmaes.WithMaxEvaluations(2500))...)
 }
 
-// wantRestoresAnywhere replaces a twin of o by its own restored copy before
-// every call, and checks that the two never part.
+// wantRestoresAnywhere keeps replacing a twin of o by its own restored copy, and checks that
+// the two never part.
 func wantRestoresAnywhere(t testing.TB, o *cmaes.Optimizer, f objective, options ...cmaes.Option) {
 	t.Helper()
 	restored := func(o *cmaes.Optimizer) *cmaes.Optimizer {
@@ -53,11 +53,19 @@ func wantRestoresAnywhere(t testing.TB, o *cmaes.Optimizer, f objective, options
 	}
 	twin := restored(o)
 	// A restore costs as much as hundreds of rounds, so they take turns: before, and in mid-batch.
+	// Only every fourth turn is taken while the batches keep their size, unless the test is long.
+	size, changed := 0, 0
+	isDue := func(round, turn int) bool {
+		return round%3 == turn && (*long || round-changed < 3 || round%12 == turn)
+	}
 	for round := 0; !o.Done(); round++ {
-		if round%3 == 0 {
+		if isDue(round, 0) {
 			twin = restored(twin)
 		}
 		points := o.Ask()
+		if len(points) != size {
+			size, changed = len(points), round
+		}
 		twinPoints := twin.Ask()
 		if !slices.EqualFunc(twinPoints, points, slices.Equal) {
 			t.Fatalf("the copy parted after %d evaluations", o.Result().Evaluations)
@@ -65,7 +73,7 @@ func wantRestoresAnywhere(t testing.TB, o *cmaes.Optimizer, f objective, options
 		values := evaluate(f, points)
 		wantError(t, o.Tell(values), nil)
 		wantError(t, twin.TellOne(len(values)-1, values[len(values)-1]), nil)
-		if round%3 == 1 {
+		if isDue(round, 1) {
 			twin = restored(twin)
 		}
 		if len(values) > 1 {

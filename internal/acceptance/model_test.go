@@ -12,6 +12,13 @@ import (
 
 var models = []cmaes.Model{cmaes.Full, cmaes.Diagonal, cmaes.LowRank, cmaes.LimitedMemory}
 
+func TestEveryModelIsRestoredWithItsAxes(t *testing.T) {
+	for _, model := range models {
+		o := mustNew(t, filled(12, 1), 1, cmaes.WithCovariance(model), cmaes.WithSeed(1), box(12, -2, 3), cmaes.WithMaxEvaluations(1500))
+		wantRestoresAnywhere(t, o, rotated(cigar, 12))
+	}
+}
+
 func TestEveryModel(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]func(t *testing.T, model, seed cmaes.Option){
@@ -53,10 +60,6 @@ func TestEveryModel(t *testing.T) {
 				t.Errorf("sigma went from %v to %v, and the mean to %v", before, o.Sigma(), o.Mean())
 			}
 			wantStop(t, finish(t, o, f), cmaes.StopTarget)
-		},
-		"checkpoints": func(t *testing.T, model, seed cmaes.Option) {
-			o := mustNew(t, filled(12, 1), 1, model, seed, box(12, -2, 3), cmaes.WithMaxEvaluations(1500))
-			wantRestoresAnywhere(t, o, rotated(cigar, 12))
 		},
 		"divergence": func(t *testing.T, model, seed cmaes.Option) {
 			o := mustNew(t, filled(4, 0), 1, model, seed)

@@ -28,7 +28,12 @@ import (
 	"github.com/cmaes/cmaes/internal/sqp"
 )
 
-var spoilAll = flag.Bool("spoil-all", false, "spoil every field of every fixture")
+var long = flag.Bool("long", false, "spoil every field of every state")
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // the heap is tiny, so the collector would run all the time
+	os.Exit(m.Run())
+}
 
 const (
 	rounds   = 12
@@ -117,6 +122,9 @@ func observe(g cmaes.Generation) (stop bool) {
 
 // restoreAndRun restores data, which holds f, and drives the search if that is accepted.
 func restoreAndRun(data []byte, f *checkpoint.File) error {
+	if f.Settings.Front {
+		return restoreAndRunFront(data, f)
+	}
 	o, err := cmaes.Restore(data, append(hooks(f), cmaes.WithObserver(observe))...)
 	if err != nil {
 		return err
@@ -274,7 +282,7 @@ var chosenFields = map[string][]string{
 
 func TestEveryFieldMayBeWrong(t *testing.T) {
 	names := fixtureNames(t)
-	if !*spoilAll {
+	if !*long {
 		names = slices.DeleteFunc(names, func(name string) bool { return chosenFields[name] == nil })
 	}
 	for _, name := range names {
@@ -284,6 +292,19 @@ func TestEveryFieldMayBeWrong(t *testing.T) {
 	}
 }
 
+// spoiled holds each test's name with the paths of the fields that it has spoiled.
+var spoiled = map[[2]string]bool{}
+
+// isDue reports whether to spoil a field in yet another state of a test. Once does for one that
+// is not in use, and for a real number, which indexes nothing.
+func isDue(t *testing.T, path string, v reflect.Value) bool {
+	test, _, _ := strings.Cut(t.Name(), "/")
+	key := [2]string{test, path}
+	first := !spoiled[key]
+	spoiled[key] = true
+	return first || !v.IsZero() && !v.CanFloat()
+}
+
 // spoilFields spoils each field of f whose path begins with one of the prefixes.
 func spoilFields(t *testing.T, f *checkpoint.File, prefixes []string) {
 	t.Helper()
@@ -291,7 +312,7 @@ func spoilFields(t *testing.T, f *checkpoint.File, prefixes []string) {
 	walk("", reflect.ValueOf(f).Elem(), func(path string, v reflect.Value) {
 		covers := func(prefix string) bool { return strings.HasPrefix(path, prefix) }
 		unseen = slices.DeleteFunc(unseen, covers)
-		if *spoilAll || slices.ContainsFunc(prefixes, covers) {
+		if *long || slices.ContainsFunc(prefixes, covers) && isDue(t, path, v) {
 			spoil(t, f, path, v)
 		}
 	})
