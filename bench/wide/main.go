@@ -1,184 +1,98 @@
-// Wide times each way of using the library, as a multiple of the time that a
-// plain Minimize takes for an evaluation. Then it times what depends on the clock
-// on the wall: several cores, and workers on a slow objective.
+// Wide times each way of using the library, in CPU time less the objective's. Options and
+// interfaces are given as multiples of a plain Minimize, and what fits models in microseconds.
+// Then it times what depends on the clock on the wall: checkpoints, cores and workers.
 //
 //	go run ./wide
+//	go run ./wide -only 'constraint|linear' -sizes 5,50 -via Next/Report
+//
+// To profile one cell:
+//
+//	go test ./wide -bench 'Ways/LowRank/^10$' -cpuprofile cpu.out
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
-	"io"
 	"log"
-	"os"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
 	"time"
 
-	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/bench/internal/lists"
 	"github.com/cmaes/cmaes/bench/internal/timing"
 )
 
-var sizes = []int{3, 10, 27, 77, 333}
-
-func filled(n int, v float64) []float64 { return slices.Repeat([]float64{v}, n) }
-
-func common(n int, seed uint64) []cmaes.Option {
-	return []cmaes.Option{cmaes.WithSeed(seed), cmaes.WithMaxEvaluations(300 * n)}
-}
-
-// minimize runs Minimize with options that depend on n.
-func minimize(options func(n int) []cmaes.Option) timing.Runner {
-	return func(f func([]float64) float64, n int, seed uint64) error {
-		_, err := cmaes.Minimize(f, filled(n, 3), 2, append(common(n, seed), options(n)...)...)
-		return err
-	}
-}
-
-func with(options ...cmaes.Option) timing.Runner {
-	return minimize(func(int) []cmaes.Option { return options })
-}
-
-func within(lower, upper float64) timing.Runner {
-	return minimize(func(n int) []cmaes.Option {
-		return []cmaes.Option{cmaes.WithBounds(filled(n, lower), filled(n, upper))}
-	})
-}
-
-func halfOnGrid(step float64) timing.Runner {
-	return minimize(func(n int) []cmaes.Option {
-		return []cmaes.Option{cmaes.WithSteps(append(filled(n/2, step), filled(n-n/2, 0)...))}
-	})
-}
-
-// ofKind makes one in so many variables of a kind, and gives all the same bounds.
-func ofKind(kind func(indices ...int) cmaes.Option, every int, lower, upper float64) timing.Runner {
-	return minimize(func(n int) []cmaes.Option {
-		var indices []int
-		for j := 0; j < n; j += every {
-			indices = append(indices, j)
-		}
-		return []cmaes.Option{kind(indices...), cmaes.WithBounds(filled(n, lower), filled(n, upper))}
-	})
-}
-
-func askTell(f func([]float64) float64, n int, seed uint64) error {
-	o, err := cmaes.New(filled(n, 3), 2, common(n, seed)...)
-	var values []float64
-	for err == nil && !o.Done() {
-		values = values[:0]
-		for _, x := range o.Ask() {
-			values = append(values, f(x))
-		}
-		err = o.Tell(values)
-	}
-	return err
-}
-
-func nextReport(options ...cmaes.Option) timing.Runner {
-	return func(f func([]float64) float64, n int, seed uint64) error {
-		o, err := cmaes.New(filled(n, 3), 2, append(common(n, seed), options...)...)
-		for err == nil && !o.Done() {
-			trial, _ := o.Next() // there is one whenever none is out
-			err = o.Report(trial.ID, f(trial.X))
-		}
-		return err
-	}
-}
-
-func run(f func([]float64) float64, n int, seed uint64) error {
-	o, err := cmaes.New(filled(n, 3), 2, common(n, seed)...)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	_, err = o.Run(ctx, func(_ context.Context, x []float64) (float64, error) { return f(x), nil })
-	return err
-}
-
-// onlyNew calls f once, so its figure is New's time in evaluations.
-func onlyNew(f func([]float64) float64, n int, seed uint64) error {
-	x0 := filled(n, 3)
-	f(x0)
-	_, err := cmaes.New(x0, 2, cmaes.WithSeed(seed))
-	return err
-}
-
-var ways = []struct {
-	name string
-	run  timing.Runner
-}{
-	{"ask/tell", askTell},
-	{"Next/Report", nextReport()},
-	{"Next/Report, WithAsync", nextReport(cmaes.WithAsync())},
-	{"Run", run},
-	{"WithClassic", with(cmaes.WithClassic(), cmaes.WithMaxEvaluations(1000))},
-	{"bounds, optimum inside", within(-5, 5)},
-	{"bounds, optimum on them", within(1, 9)},
-	{"half integers", halfOnGrid(1)},
-	{"half steps of 0.1", halfOnGrid(0.1)},
-	{"all integers", ofKind(cmaes.WithIntegers, 1, -1000, 1000)},
-	{"log scale", ofKind(cmaes.WithLogScale, 1, 1e-3, 10)},
-	{"periodic", ofKind(cmaes.WithPeriodic, 1, -5, 5)},
-	{"a third categories", ofKind(cmaes.WithCategories, 3, -2, 3)},
-	{"BIPOP", with(cmaes.WithRestarts(cmaes.BIPOP), cmaes.WithMaxEvaluations(100_000))},
-	{"λ = 1000", with(cmaes.WithPopulation(1000), cmaes.WithMaxEvaluations(20_000))},
-	{"4 workers", with(cmaes.WithWorkers(4))},
-	{"WithAsync", with(cmaes.WithAsync())},
-	{"WithAsync, 4 workers", with(cmaes.WithAsync(), cmaes.WithWorkers(4))},
-	{"WithTimeLimit", with(cmaes.WithTimeLimit(time.Hour))},
-	{"WithCallTimeLimit", with(cmaes.WithCallTimeLimit(time.Hour))},
-	{"WithRecord", with(cmaes.WithRecord(func(cmaes.Evaluation) {}))},
-	{"observer", with(cmaes.WithObserver(func(g cmaes.Generation) bool { return g.Mean() == nil }))},
-	{"progress", with(cmaes.WithProgress(io.Discard))},
-	{"Diagonal", with(cmaes.WithCovariance(cmaes.Diagonal))},
-	{"LowRank", with(cmaes.WithCovariance(cmaes.LowRank))},
-	{"LimitedMemory", with(cmaes.WithCovariance(cmaes.LimitedMemory))},
-	{"WithLongJumps", with(cmaes.WithLongJumps())},
-	{"WithNoise", with(cmaes.WithNoise())},
-	{"one constraint", with(cmaes.WithConstraints(func(x []float64) []float64 { return []float64{1 - x[0]} }))},
-	{"New", onlyNew},
-}
+var (
+	only   = flag.String("only", "", `a regular expression for the rows to run; the last parts are "saving" and "wall clock"`)
+	sizes  = lists.Flag("sizes", "3,10,27,77,333", "the numbers of variables, from 3")
+	via    = flag.String("via", "Minimize", "the interface for the rows that name none")
+	sphere = flag.Bool("sphere", false, "minimize a sphere, whose variables are not coupled")
+	least  = flag.Duration("least", 25*time.Millisecond, "the CPU time of a measurement; more is steadier")
+)
 
 func main() {
-	only := flag.String("only", "", "a regular expression for the rows to run")
-	sphere := flag.Bool("sphere", false, "minimize a sphere, whose variables are not coupled")
 	flag.Parse()
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%s\n%-24s %6d\n", timing.Machine(), "n", sizes)
+	if drivers[*via] == nil {
+		log.Fatalf("there is no interface %q", *via)
+	}
+	fmt.Println(timing.Machine())
 	cores := runtime.GOMAXPROCS(1)
-	for _, way := range ways {
-		if !wanted.MatchString(way.name) {
-			continue
-		}
-		var ratios []float64
-		for _, n := range sizes {
-			f := timing.NewEllipsoid(n)
-			if *sphere {
-				f = timing.Rotated(filled(n, 1))
-			}
-			times := timing.Compare(f.Value, n, 3, with(), way.run)
-			ratios = append(ratios, times[1]/times[0])
-		}
-		fmt.Printf("%-24s %6.2f\n", way.name, ratios)
-	}
+	printTable("times a plain Minimize", ways, wanted, multiple)
+	printTable("µs an evaluation", models, wanted, microseconds)
 	runtime.GOMAXPROCS(cores)
-	dir, err := os.MkdirTemp("", "wide")
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(dir)
 	if wanted.MatchString("saving") {
-		saving(filepath.Join(dir, "checkpoint"))
+		saving()
 	}
 	if wanted.MatchString("wall clock") {
-		wallClock(filepath.Join(dir, "checkpoint"))
+		wallClock()
 	}
+}
+
+// A measure gives the figure of one cell.
+type measure func(run timing.Runner, n int) float64
+
+func printTable(title string, all []way, wanted *regexp.Regexp, cell measure) {
+	rows := slices.DeleteFunc(slices.Clone(all), func(w way) bool { return !wanted.MatchString(w.name) })
+	if len(rows) == 0 {
+		return
+	}
+	fmt.Printf("\n%-36s", title+", n =")
+	for _, n := range *sizes {
+		fmt.Printf(" %8d", n)
+	}
+	for _, w := range rows {
+		fmt.Printf("\n%-36s", w.name)
+		for _, n := range *sizes {
+			if w.fits(n) {
+				fmt.Printf(" %8.2f", cell(w.runner(drivers[*via]), n))
+			}
+		}
+	}
+	fmt.Println()
+}
+
+// multiple is the median of three comparisons, or a single one of a search that takes long.
+func multiple(run timing.Runner, n int) float64 {
+	var ratios []float64
+	for began := timing.CPU(); len(ratios) != 3 && (len(ratios) != 1 || timing.CPU()-began < 6**least); {
+		ratios = append(ratios, microseconds(run, n)/microseconds(way{}.runner(minimize), n))
+	}
+	slices.Sort(ratios)
+	return ratios[len(ratios)/2]
+}
+
+func microseconds(run timing.Runner, n int) float64 {
+	return timing.Own(objectiveIn(n), n, *least, run)
+}
+
+func objectiveIn(n int) objective {
+	if *sphere {
+		return timing.Rotated(filled(n, 1)).Value
+	}
+	return timing.NewEllipsoid(n).Value
 }

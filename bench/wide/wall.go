@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"log"
-	"math"
-	"os"
 	"runtime"
 	"slices"
 	"time"
@@ -14,10 +12,12 @@ import (
 )
 
 // ratio returns the median of a's time over b's, from runs in turn.
-func ratio(repeats int, a, b func()) float64 {
-	seconds := func(f func()) float64 {
+func ratio(repeats int, a, b func() error) float64 {
+	seconds := func(f func() error) float64 {
 		began := time.Now()
-		f()
+		if err := f(); err != nil {
+			log.Fatal(err)
+		}
 		return time.Since(began).Seconds()
 	}
 	ratios := make([]float64, repeats)
@@ -28,29 +28,20 @@ func ratio(repeats int, a, b func()) float64 {
 	return ratios[repeats/2]
 }
 
-func search(cores int, f func([]float64) float64, n, budget int, options ...cmaes.Option) func() {
-	return func() {
+func search(cores int, f objective, n, budget int, given ...cmaes.Option) func() error {
+	all := append(options{cmaes.WithSeed(1), cmaes.WithMaxEvaluations(budget), cmaes.WithRestarts(cmaes.BIPOP)}, given...)
+	return func() error {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
-		options := append(slices.Clip(options), cmaes.WithSeed(1), cmaes.WithMaxEvaluations(budget), cmaes.WithRestarts(cmaes.BIPOP))
-		if _, err := cmaes.Minimize(f, filled(n, 3), 2, options...); err != nil {
-			log.Fatal(err)
-		}
+		return minimize(f, filled(n, 3), all)
 	}
 }
 
-func wallClock(checkpoint string) {
-	// Each budget is large enough to include a decomposition, which only one core works on.
-	for _, c := range []struct{ n, budget, repeats int }{{10, 500_000, 5}, {100, 200_000, 5}, {500, 200_000, 3}, {1000, 600_000, 3}} {
+func wallClock() {
+	fmt.Println()
+	// Each budget takes in several updates of the factor.
+	for _, c := range []struct{ n, budget int }{{10, 200_000}, {100, 50_000}, {500, 20_000}, {1000, 20_000}} {
 		f := timing.NewEllipsoid(c.n).Value
-		fmt.Printf("two cores against one, n = %d: %.2f times as fast\n", c.n, ratio(c.repeats, search(1, f, c.n, c.budget), search(2, f, c.n, c.budget)))
-	}
-
-	for _, n := range []int{5, 20, 100, 1000} {
-		const budget = 2000
-		f, began := timing.NewEllipsoid(n).Value, timing.CPU()
-		// The root keeps the model from solving the problem before it is full.
-		search(1, func(x []float64) float64 { return math.Cbrt(f(x)) }, n, budget, cmaes.WithSurrogate())()
-		fmt.Printf("WithSurrogate, n = %d: %.2f ms an evaluation\n", n, (timing.CPU()-began).Seconds()*1000/budget)
+		fmt.Printf("two cores against one, n = %d: %.2f times as fast\n", c.n, ratio(3, search(1, f, c.n, c.budget), search(2, f, c.n, c.budget)))
 	}
 
 	f, lambda := timing.NewEllipsoid(10).Value, cmaes.WithPopulation(32)
@@ -59,18 +50,15 @@ func wallClock(checkpoint string) {
 		return f(x)
 	}
 	fmt.Printf("8 workers against one, 10 ms objective, λ = 32: %.2f times as fast\n",
-		ratio(1, search(2, slow, 10, 641, lambda), search(2, slow, 10, 641, lambda, cmaes.WithWorkers(8))))
+		ratio(1, search(2, slow, 10, 321, lambda), search(2, slow, 10, 321, lambda, cmaes.WithWorkers(8))))
 	fmt.Printf("4 workers against one, cheap objective: %.2f times the time\n",
-		ratio(5, search(2, f, 10, 500_000, cmaes.WithWorkers(4)), search(2, f, 10, 500_000)))
+		ratio(5, search(2, f, 10, 200_000, cmaes.WithWorkers(4)), search(2, f, 10, 200_000)))
 
-	for _, c := range []struct{ n, budget int }{{10, 10_000_000}, {200, 600_000}} {
+	for _, c := range []struct{ n, budget int }{{10, 3_000_000}, {200, 200_000}} {
 		f := timing.NewEllipsoid(c.n).Value
-		saved := search(2, f, c.n, c.budget, cmaes.WithCheckpoint(checkpoint))
-		fmt.Printf("with a checkpoint, n = %d: %.3f times the time\n", c.n, ratio(5, func() {
-			saved()
-			if err := os.Remove(checkpoint); err != nil {
-				log.Fatal(err)
-			}
-		}, search(2, f, c.n, c.budget)))
+		saved := func() error {
+			return withFile(func(path string) error { return search(2, f, c.n, c.budget, cmaes.WithCheckpoint(path))() })
+		}
+		fmt.Printf("with a checkpoint, n = %d: %.3f times the time\n", c.n, ratio(3, saved, search(2, f, c.n, c.budget)))
 	}
 }

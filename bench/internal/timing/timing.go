@@ -42,9 +42,8 @@ type Runner func(f func([]float64) float64, n int, seed uint64) error
 func Compare(f func([]float64) float64, n, repeats int, runners ...Runner) []float64 {
 	times := make([][]float64, len(runners))
 	for range repeats {
-		objective := perCall(f, n, callOnly)
 		for i, run := range runners {
-			times[i] = append(times[i], perCall(f, n, run)-objective)
+			times[i] = append(times[i], Own(f, n, 200*time.Millisecond, run))
 		}
 	}
 	medians := make([]float64, len(runners))
@@ -55,6 +54,12 @@ func Compare(f func([]float64) float64, n, repeats int, runners ...Runner) []flo
 	return medians
 }
 
+// Own returns the CPU microseconds of an evaluation, less those of f, from runs that
+// take at least so long together.
+func Own(f func([]float64) float64, n int, least time.Duration, run Runner) float64 {
+	return perCall(f, n, least, run) - perCall(f, n, least/4, callOnly)
+}
+
 func callOnly(f func([]float64) float64, n int, _ uint64) error {
 	x := slices.Repeat([]float64{3}, n)
 	for range 1 + 100_000/n {
@@ -63,7 +68,7 @@ func callOnly(f func([]float64) float64, n int, _ uint64) error {
 	return nil
 }
 
-func perCall(f func([]float64) float64, n int, run Runner) float64 {
+func perCall(f func([]float64) float64, n int, least time.Duration, run Runner) float64 {
 	var calls atomic.Int64
 	counted := func(x []float64) float64 {
 		calls.Add(1)
@@ -71,7 +76,7 @@ func perCall(f func([]float64) float64, n int, run Runner) float64 {
 	}
 	runtime.GC()
 	began := CPU()
-	for seed := uint64(1); CPU()-began < 200*time.Millisecond; seed++ {
+	for seed := uint64(1); CPU()-began < least; seed++ {
 		if err := run(counted, n, seed); err != nil {
 			log.Fatal(err)
 		}
