@@ -12,7 +12,7 @@ import (
 // and for a list the position in it, from 0. A Codec is safe for concurrent use.
 type Codec[T any] struct {
 	start   T
-	fields  []field // of start
+	layout  // of start
 	domains []domain
 	x0      []float64
 }
@@ -23,15 +23,15 @@ func NewCodec[T any](start T) (*Codec[T], error) {
 	if err := checkStruct(reflect.ValueOf(&start).Elem()); err != nil {
 		return nil, err
 	}
-	fields, err := detach(&start)
+	found, err := detach(&start)
 	if err != nil {
 		return nil, err
 	}
-	if len(fields) == 0 {
+	if len(found.fields) == 0 {
 		return nil, invalid(`%T has no field to tune; give one a tag such as tune:"1..8"`, start)
 	}
-	c := &Codec[T]{start: start, fields: fields}
-	for _, f := range fields {
+	c := &Codec[T]{start: start, layout: found}
+	for _, f := range c.fields {
 		d, err := parseTag(f)
 		if err != nil {
 			return nil, invalid("field %s has the tag %q: %v", f.name, f.tag, err)
@@ -58,15 +58,15 @@ func (c *Codec[T]) Encode(v T) ([]float64, error) {
 	if err := checkStruct(reflect.ValueOf(&v).Elem()); err != nil {
 		return nil, err
 	}
-	fields, err := detach(&v)
+	found, err := detach(&v)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.EqualFunc(fields, c.fields, func(a, b field) bool { return a.name == b.name }) {
+	if !slices.EqualFunc(found.fields, c.fields, func(a, b field) bool { return a.name == b.name }) {
 		return nil, invalid("the struct differs from the start in the length of a slice, or in a nil pointer")
 	}
-	x := make([]float64, len(fields))
-	for j, f := range fields {
+	x := make([]float64, len(c.fields))
+	for j, f := range found.fields {
 		x[j], err = c.domains[j].encode(f.value)
 		if err != nil {
 			return nil, invalid("field %s is %s, which %v (%s)", f.name, show(f.value), err, f.tag)
@@ -92,9 +92,12 @@ func (c *Codec[T]) Decode(x []float64) (v T, err error) {
 // decode is Decode for a point of the search, which needs no check.
 func (c *Codec[T]) decode(x []float64) T {
 	v := c.start
-	fields, _ := detach(&v) // it went well for this very value
+	top := reflect.ValueOf(&v).Elem()
+	for _, r := range c.shared {
+		replaceByCopy(r.from(top))
+	}
 	for j, d := range c.domains {
-		d.decode(x[j], fields[j].value)
+		d.decode(x[j], c.fields[j].route.from(top))
 	}
 	return v
 }

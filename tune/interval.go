@@ -37,14 +37,14 @@ func parseInterval(text string, m modifiers, start reflect.Value) (domain, error
 		}
 		numbers[i] = toFloat(v)
 	}
-	r := interval{variable{lower: numbers[0], upper: numbers[1], step: numbers[2], whole: !start.CanFloat(), modifiers: m}, toFloat(start)}
+	r := &interval{variable{lower: numbers[0], upper: numbers[1], step: numbers[2], whole: !start.CanFloat(), modifiers: m}, toFloat(start)}
 	r.step = r.fittedStep()
 	return r, cmp.Or(r.checkEnds(), r.checkModifiers())
 }
 
 // fittedStep mends a step that misses the upper end only for want of digits, as 0.333334
 // does 1. A miss in the last bits stays, for the search keeps a short decimal exact.
-func (r interval) fittedStep() float64 {
+func (r *interval) fittedStep() float64 {
 	const lastBits = 0x1p-50
 	miss, width := math.Abs(r.upper-r.nearestStep(r.upper)), r.upper-r.lower
 	if r.isOnStep(r.upper) && miss > lastBits*max(-r.lower, r.upper) {
@@ -53,7 +53,7 @@ func (r interval) fittedStep() float64 {
 	return r.step
 }
 
-func (r interval) checkEnds() error {
+func (r *interval) checkEnds() error {
 	switch width := r.upper - r.lower; {
 	case width < 0:
 		return errors.New("the lower end must come first")
@@ -65,7 +65,7 @@ func (r interval) checkEnds() error {
 	return nil
 }
 
-func (r interval) checkModifiers() error {
+func (r *interval) checkModifiers() error {
 	switch stepped := r.stepText != ""; {
 	case r.log && r.lower <= 0:
 		return errors.New("log needs a lower end above zero")
@@ -83,22 +83,22 @@ func (r interval) checkModifiers() error {
 	return nil
 }
 
-func (r interval) describe() variable { return r.variable }
+func (r *interval) describe() variable { return r.variable }
 
 // nearestStep returns the value closest to x, which may lie beyond the upper end.
-func (r interval) nearestStep(x float64) float64 {
+func (r *interval) nearestStep(x float64) float64 {
 	if step := r.spacing(); step > 0 {
 		return r.lower + step*math.Round((x-r.lower)/step)
 	}
 	return x
 }
 
-func (r interval) isOnStep(x float64) bool {
+func (r *interval) isOnStep(x float64) bool {
 	miss := math.Abs(x - r.nearestStep(x))
 	return miss == 0 || !r.whole && miss <= stepSlack*r.step
 }
 
-func (r interval) encode(v reflect.Value) (float64, error) {
+func (r *interval) encode(v reflect.Value) (float64, error) {
 	switch x := toFloat(v); {
 	case !(x >= r.lower && x <= r.upper):
 		return 0, errors.New("is outside the range")
@@ -111,7 +111,7 @@ func (r interval) encode(v reflect.Value) (float64, error) {
 	}
 }
 
-func (r interval) decode(x float64, v reflect.Value) {
+func (r *interval) decode(x float64, v reflect.Value) {
 	if !r.isOnStep(x) {
 		x = r.nearestStep(x)
 	}

@@ -82,5 +82,12 @@ func widen(x float32) float64 {
 
 // setFloat undoes toFloat.
 func setFloat(v reflect.Value, x float64) {
-	v.Set(reflect.ValueOf(x).Convert(v.Type()))
+	switch {
+	case v.CanInt():
+		v.SetInt(int64(x))
+	case v.CanUint():
+		v.SetUint(uint64(x))
+	default:
+		v.SetFloat(x)
+	}
 }

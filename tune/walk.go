@@ -12,18 +12,44 @@ type field struct {
 	name  string // as in Net.Layers[2].Width
 	tag   string
 	value reflect.Value // can be set
+	route route
+}
+
+// A route leads from the top to a value, by the index of a field or an element at each level.
+// That of a pointer is ignored.
+type route []int
+
+func (r route) from(v reflect.Value) reflect.Value {
+	for _, i := range r {
+		switch v.Kind() {
+		case reflect.Struct:
+			v = v.Field(i)
+		case reflect.Pointer:
+			v = v.Elem()
+		default:
+			v = v.Index(i)
+		}
+	}
+	return v
+}
+
+// A layout says where a struct keeps what is tuned.
+type layout struct {
+	fields []field // in the order of their declaration
+	shared []route // to the pointers and slices on the way to them, outermost first
 }
 
 // detach gives *p its own copy of every pointer and slice that leads to a tag,
-// and returns its tagged fields in the order of their declaration.
-func detach[T any](p *T) ([]field, error) {
+// and returns its layout.
+func detach[T any](p *T) (layout, error) {
 	var w walker
 	err := w.walk(reflect.ValueOf(p).Elem(), "", nil)
-	return w.fields, err
+	return w.layout, err
 }
 
 type walker struct {
-	fields []field
+	layout
+	at     route
 	within []reference // on the way from the top
 }
 
@@ -31,6 +57,14 @@ type walker struct {
 type reference struct {
 	of      reflect.Type
 	address uintptr
+}
+
+// enter visits v, which has index i within the present value.
+func (w *walker) enter(i int, v reflect.Value, name string, tag *string) error {
+	w.at = append(w.at, i)
+	err := w.walk(v, name, tag)
+	w.at = w.at[:len(w.at)-1]
+	return err
 }
 
 // walk visits v. The tag is nil where only the fields inside have one.
@@ -46,7 +80,7 @@ func (w *walker) walk(v reflect.Value, name string, tag *string) error {
 	if tag == nil { // only a map leads here
 		return invalid("field %s is a %v, in which nothing can be tuned; %s", name, v.Kind(), howToSkip)
 	}
-	w.fields = append(w.fields, field{name, *tag, v})
+	w.fields = append(w.fields, field{name, *tag, v, slices.Clone(w.at)})
 	return nil
 }
 
@@ -78,9 +112,9 @@ func (w *walker) walkField(v reflect.Value, f reflect.StructField, name string) 
 	case !f.IsExported() && (!f.Anonymous || v.Kind() != reflect.Struct):
 		return invalid("field %s is unexported, so it cannot be tuned; export it, or %s", name, howToSkip)
 	case tagged:
-		return w.walk(v, name, &tag)
+		return w.enter(f.Index[0], v, name, &tag)
 	}
-	return w.walk(v, name, nil)
+	return w.enter(f.Index[0], v, name, nil)
 }
 
 // walkCopy replaces a pointer or slice by one to a copy, and visits that.
@@ -97,14 +131,23 @@ func (w *walker) walkCopy(v reflect.Value, name string, tag *string) error {
 	w.within = append(w.within, original)
 	defer func() { w.within = w.within[:len(w.within)-1] }()
 
+	w.shared = append(w.shared, slices.Clone(w.at))
+	replaceByCopy(v)
+	if v.Kind() == reflect.Slice {
+		return w.walkElements(v, name, tag)
+	}
+	return w.enter(0, v.Elem(), name, tag)
+}
+
+// replaceByCopy makes a pointer or slice lead to a copy of what it did.
+func replaceByCopy(v reflect.Value) {
 	if v.Kind() == reflect.Slice {
 		v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
-		return w.walkElements(v, name, tag)
+		return
 	}
 	own := reflect.New(v.Type().Elem())
 	own.Elem().Set(v.Elem())
 	v.Set(own)
-	return w.walk(own.Elem(), name, tag)
 }
 
 // isAbsent reports whether v could hold other values, but does not.
@@ -120,7 +163,7 @@ func isAbsent(v reflect.Value) bool {
 
 func (w *walker) walkElements(v reflect.Value, name string, tag *string) error {
 	for i := range v.Len() {
-		if err := w.walk(v.Index(i), fmt.Sprintf("%s[%d]", name, i), tag); err != nil {
+		if err := w.enter(i, v.Index(i), fmt.Sprintf("%s[%d]", name, i), tag); err != nil {
 			return err
 		}
 	}
