@@ -44,6 +44,7 @@ func titles(count int, column func(int) string, names []string) []string {
 type columns struct {
 	index                  map[string]int // by title, without a variable's name
 	variables, constraints int
+	places                 []int // of the variables
 }
 
 var knownTitle = regexp.MustCompile(`^(?:(x\d+)(?:_.*)?|(constraint_\d+)|(id|value|seconds|error|status))$`)
@@ -71,6 +72,9 @@ func findColumns(header []string) (columns, error) {
 		if match[2] != "" {
 			c.constraints++
 		}
+	}
+	for j := range c.variables {
+		c.places = append(c.places, c.index[variableColumn(j)])
 	}
 	return c, c.check()
 }

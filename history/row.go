@@ -51,7 +51,7 @@ func (t *table) encode(e cmaes.Evaluation) []string {
 	set := func(column, text string) { row[t.index[column]] = text }
 	set(idColumn, strconv.Itoa(e.ID))
 	for j, v := range e.X {
-		set(variableColumn(j), t.notation.format(v))
+		row[t.places[j]] = t.notation.format(v)
 	}
 	set(valueColumn, t.notation.format(e.F))
 	for k, v := range e.Constraints {

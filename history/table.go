@@ -18,6 +18,10 @@ type table struct {
 	header    []string
 	columns
 	rows []row
+
+	// Scratch.
+	writer  *csv.Writer
+	written bytes.Buffer
 }
 
 type row struct {
@@ -141,12 +145,15 @@ func (t *table) text() []byte {
 	return text
 }
 
+// line returns the text of a row, which the next call overwrites.
 func (t *table) line(cells []string) []byte {
-	var line bytes.Buffer
-	w := csv.NewWriter(&line)
-	w.Comma = t.separator
-	_ = w.WriteAll([][]string{cells}) // a buffer takes everything
-	return line.Bytes()
+	if t.writer == nil {
+		t.writer = csv.NewWriter(&t.written)
+		t.writer.Comma = t.separator
+	}
+	t.written.Reset()
+	_ = t.writer.WriteAll([][]string{cells}) // a buffer takes everything
+	return t.written.Bytes()
 }
 
 // holdsData tells an evaluation's row from a header, a blank line and a comment.
