@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/bench/internal/timing"
 	"github.com/cmaes/cmaes/history"
@@ -82,6 +84,8 @@ var models = []way{
 	{name: "plain"},
 	{name: "WithSurrogate", options: with(cmaes.WithSurrogate()), budget: 400},
 	{name: "WithSurrogate, WithNoise", options: with(cmaes.WithSurrogate(), cmaes.WithNoise()), budget: 1000},
+	{name: "3n constraints, 2n at a vertex", options: atVertex, largest: 100},
+	{name: "3n linear ones, 2n at a vertex", options: atLinearVertex, budget: 2000, largest: 100},
 	{name: "tune.Minimize", drive: tuning, budget: 100},
 	{name: "fit.LeastSquares", drive: fitting},
 	{name: "pareto.Minimize, 2 objectives", drive: front(2)},
@@ -153,6 +157,37 @@ func linear(count func(n int) int, upper float64) recipe {
 		}
 		return options{cmaes.WithLinearConstraints(rows, filled(len(rows), 1), filled(len(rows), upper))}
 	}
+}
+
+// cone returns 3n random rows·x ≤ limits that x0 meets, of which 2n meet at (1, ..., 1).
+func cone(n int) (rows [][]float64, limits []float64) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for i := range 3 * n {
+		row := make([]float64, n)
+		for j := range row {
+			row[j] = rng.NormFloat64()
+		}
+		floats.Scale(-math.Copysign(1, floats.Sum(row)), row)
+		rows, limits = append(rows, row), append(limits, floats.Sum(row)+float64(i/(2*n)))
+	}
+	return rows, limits
+}
+
+func atLinearVertex(n int) options {
+	rows, limits := cone(n)
+	return options{cmaes.WithLinearConstraints(rows, filled(len(rows), math.Inf(-1)), limits)}
+}
+
+// atVertex hides the same rows in a function, whose cost counts as the library's.
+func atVertex(n int) options {
+	rows, limits := cone(n)
+	return options{cmaes.WithConstraints(func(x []float64) []float64 {
+		g := make([]float64, len(rows))
+		for i, row := range rows {
+			g[i] = floats.Dot(row, x) - limits[i]
+		}
+		return g
+	})}
 }
 
 func firstAboveOne(x []float64) []float64 { return []float64{1 - x[0]} }
