@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -20,20 +21,34 @@ import (
 
 // A setting is one row of the table.
 type setting struct {
-	name             string
-	jumps, disguised bool
+	name      string
+	options   []cmaes.Option
+	layout    layout
+	transform func(float64) float64 // what the search sees of a value
 }
 
+var (
+	jumps   = []cmaes.Option{cmaes.WithRestarts(cmaes.BIPOP), cmaes.WithLongJumps()}
+	noJumps = []cmaes.Option{cmaes.WithRestarts(cmaes.IPOP)} // BIPOP has jumps of its own
+)
+
 var settings = []setting{
-	{"WithLongJumps", true, false},
-	{"shuffled, mirrored", true, true},
-	{"without the option", false, false},
+	{"WithLongJumps", jumps, plain, same},
+	{"exp(3f)", jumps, plain, func(f float64) float64 { return math.Exp(3 * f) }},
+	{"exp(100f)", jumps, plain, func(f float64) float64 { return math.Exp(100 * f) }},
+	{"-exp(-100f)", jumps, plain, func(f float64) float64 { return -math.Exp(-100 * f) }},
+	{"shuffled, mirrored", jumps, shuffled, same},
+	{"mixed in fours", jumps, mixed, same},
+	{"no jumps", noJumps, plain, same},
+	{"no jumps, mixed", noJumps, mixed, same},
 }
+
+func same(f float64) float64 { return f }
 
 func main() {
 	sizes := lists.Flag("n", "10,50,1000", "even numbers of variables")
 	seeds := lists.Flag("seeds", "1-10", "seeds of the runs in a cell; tune on others")
-	rows := lists.Flag("rows", "1-3", "rows of the table")
+	rows := lists.Flag("rows", fmt.Sprint("1-", len(settings)), "rows of the table")
 	flag.Parse()
 	fmt.Printf("%-20s", "")
 	for _, l := range landscapes {
@@ -65,35 +80,20 @@ func main() {
 	}
 }
 
-// run returns the best value of one run.
+// run returns the best value of one run, without the transformation.
 func (s setting) run(l *landscape, n int, seed uint64) (float64, error) {
-	// Coordinate i of the landscape is sign[i] times variable place[i].
 	rng := rand.New(rand.NewPCG(seed, uint64(n)))
-	place, sign := rng.Perm(n), slices.Repeat([]float64{1}, n)
-	if !s.disguised {
-		slices.Sort(place)
+	p := newProblem(l, n, s.layout, rng)
+	x0, ranges := make([]float64, n), make([]float64, n)
+	for _, j := range p.place {
+		ranges[j] = p.upper[j] - p.lower[j]
+		x0[j] = p.lower[j] + rng.Float64()*ranges[j]
 	}
-	x0, lower, upper, ranges := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
-	for i, j := range place {
-		lower[j], upper[j] = l.lower[i%2], l.upper[i%2]
-		if s.disguised && rng.IntN(2) == 0 {
-			sign[i], lower[j], upper[j] = -1, -upper[j], -lower[j]
-		}
-		ranges[j] = upper[j] - lower[j]
-		x0[j] = lower[j] + rng.Float64()*ranges[j]
+	options := append(slices.Clip(s.options),
+		cmaes.WithSeed(seed), cmaes.WithBounds(p.lower, p.upper), cmaes.WithScales(ranges), cmaes.WithMaxEvaluations(10_000))
+	res, err := cmaes.Maximize(func(x []float64) float64 { return s.transform(p.mean(x)) }, x0, 0.3, options...)
+	if err != nil {
+		return 0, err
 	}
-	options := []cmaes.Option{
-		cmaes.WithSeed(seed), cmaes.WithBounds(lower, upper), cmaes.WithScales(ranges),
-		cmaes.WithMaxEvaluations(10_000), cmaes.WithRestarts(cmaes.BIPOP),
-	}
-	if s.jumps {
-		options = append(options, cmaes.WithLongJumps())
-	}
-	res, err := cmaes.Maximize(func(x []float64) (sum float64) {
-		for i := 0; i+1 < n; i += 2 {
-			sum += l.value(sign[i]*x[place[i]], sign[i+1]*x[place[i+1]])
-		}
-		return sum / float64(n/2)
-	}, x0, 0.3, options...)
-	return res.F, err
+	return p.mean(res.X), nil
 }

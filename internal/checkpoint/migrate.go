@@ -204,20 +204,11 @@ func migrateParts(old *v1.File) Parts {
 	return p
 }
 
+// migrateJumps keeps the jumps' share and their links. The moves start afresh, and a pending
+// round counts only for its best point.
 func migrateJumps(j *v1.Jumps) jump.State {
-	m := jump.Moving{
-		Base: j.Base, BaseCost: j.BaseCost, Merged: j.Merged, Queue: j.Queue, Sweeps: j.Sweeps, Phase: j.Phase,
-		Links: jump.Links{
-			Partner: j.Partner, Surveyed: j.Surveyed, Tests: j.Tests, Apart: j.Apart,
-			Candidates: jump.Span(j.Candidates), Tested: jump.Span(j.Tested),
-		},
-	}
-	copy(m.Gain[:], j.Gain)
-	copy(m.Tries[:], j.Tries)
-	for _, move := range j.Moves {
-		m.Moves = append(m.Moves, jump.Move(move))
-	}
-	return jump.State{Moving: m, Odds: j.Odds, Owed: j.Owed, Best: j.Best, Rate: j.Rate, Idle: j.Idle, Barren: j.Barren, Ahead: j.Ahead}
+	m := jump.Moving{Base: j.Base, BaseCost: math.Inf(1), Gaits: make([]jump.Gait, len(j.Partner)), Links: jump.Links{Partner: j.Partner}}
+	return jump.State{Moving: m, Odds: j.Odds, Owed: j.Owed, Best: j.Best, Idle: j.Idle, Barren: j.Barren, Ahead: j.Ahead}
 }
 
 func migrateNoise(n *v1.Noise, atStart bool) noise.State {

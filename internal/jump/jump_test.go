@@ -62,11 +62,25 @@ func TestJumpsFindALinkedPair(t *testing.T) {
 	parttest.OverSeeds(t, func(t *testing.T, seed uint64) {
 		f, rng := func(x []float64) float64 { return testfn.Sphere(x) + x[1]*x[4] }, random.Seeded(seed)
 		v, j := begin(t, f, nil)
-		for range 100 {
+		for range 200 {
 			round(v, j, f, rng)
 		}
 		if want := []int{0, 4, 2, 3, 1, 5}; !slices.Equal(j.Moving.Partner, want) {
 			t.Errorf("the partners are %v, want %v", j.Moving.Partner, want)
+		}
+	})
+}
+
+// The sum is not additive once it is transformed, but its variables still do not interact.
+func TestJumpsFindNoLinksInATransformedSum(t *testing.T) {
+	parttest.OverSeeds(t, func(t *testing.T, seed uint64) {
+		f, rng := func(x []float64) float64 { return math.Exp(testfn.Rastrigin(x) / 10) }, random.Seeded(seed)
+		v, j := begin(t, f, nil)
+		for range 100 {
+			round(v, j, f, rng)
+		}
+		if m := &j.Moving; m.Turns < 12 || !slices.Equal(m.Partner, []int{0, 1, 2, 3, 4, 5}) {
+			t.Errorf("after %d turns the partners are %v", m.Turns, m.Partner)
 		}
 	})
 }
@@ -80,8 +94,8 @@ func TestMergedMovesAddUpOnASeparableFunction(t *testing.T) {
 			_, advice := round(v, j, testfn.Sphere, rng)
 			m, best := &j.Moving, v.Totals.Best
 			merges += num.Count(m.Merged)
-			if cost := testfn.Sphere(m.Base); math.Abs(cost-m.BaseCost) > 1e-9 || cost > before+1e-9 {
-				t.Fatalf("the base costs %v, against a prediction of %v and an earlier best of %v", cost, m.BaseCost, before)
+			if cost := testfn.Sphere(m.Base); cost > m.BaseCost+1e-9 || m.BaseCost > before {
+				t.Fatalf("the base costs %v, against %v for its best move and an earlier best of %v", cost, m.BaseCost, before)
 			}
 			if slices.Equal(advice.Inject, best.X) != (best.Cost < before) {
 				t.Fatalf("the best went from %v to %v, and the run was given %v", before, best.Cost, advice.Inject)
@@ -89,6 +103,24 @@ func TestMergedMovesAddUpOnASeparableFunction(t *testing.T) {
 		}
 		if merges == 0 {
 			t.Error("no moves were merged")
+		}
+	})
+}
+
+// However steadily the samples polish their point, jumps that go beyond the run's reach earn a share.
+func TestOnlyJumpsBeyondReachEarnGrace(t *testing.T) {
+	parttest.OverSeeds(t, func(t *testing.T, seed uint64) {
+		for _, sigma := range []float64{1, 1e-3} {
+			v, j := begin(t, testfn.Sphere, nil)
+			v.SetSigma(sigma)
+			rng, grace := random.Seeded(seed), 0
+			for range 5 {
+				round(v, j, testfn.Sphere, rng)
+				grace = max(grace, j.Grace)
+			}
+			if (grace > 0) != (sigma < 1) {
+				t.Errorf("at sigma = %v the grace was %d", sigma, grace)
+			}
 		}
 	})
 }

@@ -20,10 +20,10 @@ type State struct {
 	Owed float64 // evaluations that the jumps may take now
 
 	Best float64 // the best cost after the latest round of either kind
-	Rate float64 // by how much an evaluation of recent generations has lowered it
-	Idle int     // rounds of samples since one did
+	Idle int     // rounds of samples since one lowered it
 
 	Barren int  // evaluations of jumps since one succeeded
+	Grace  int  // those for which their failures do not count against them
 	Ahead  bool // the best point comes from a jump
 }
 
@@ -48,7 +48,7 @@ const leastOdds, mostOdds = -2.2, 4
 func New(state *State, sp *space.Space, s *settings.Settings) *Jumps {
 	n := len(sp.Free)
 	if inf := math.Inf(1); state.Moving.Base == nil {
-		moving := Moving{Base: make([]float64, len(sp.X0)), BaseCost: inf, Phase: make([]float64, n), Links: newLinks(n)}
+		moving := Moving{Base: make([]float64, len(sp.X0)), BaseCost: inf, Gaits: make([]Gait, n), Links: newLinks(n)}
 		*state = State{Moving: moving, Best: inf, Odds: leastOdds}
 	}
 	variables := make([]variable, n)
@@ -67,19 +67,15 @@ func New(state *State, sp *space.Space, s *settings.Settings) *Jumps {
 
 func (*Jumps) Name() string { return "jumps" }
 
-// gain returns by how much the best cost has fallen since the last call, for each
-// of the evaluations made.
-func (j *State) gain(evaluations int, best float64) float64 {
-	gain := (j.Best - best) / float64(evaluations)
+// note takes the best cost after a round, and reports whether it has fallen.
+func (j *State) note(best float64) (better bool) {
+	better = best < j.Best
 	j.Best = best
-	if !num.IsFinite(gain) {
-		return 0
-	}
-	return gain
+	return better
 }
 
-// A Tally books what each round of samples gains, and what the jumps are owed for it. It
-// must precede any ranker that takes several rounds.
+// A Tally books whether each round of samples succeeds, and what the jumps are owed for it.
+// It must precede any ranker that takes several rounds.
 type Tally struct {
 	part.Base
 	*State
@@ -93,14 +89,12 @@ func (j Tally) Score(v *part.View, _ []float64) (bool, *part.Advice) {
 	if !j.Early && v.Restarts == 0 {
 		return true, nil
 	}
-	evaluations := v.Population.RoundSize
-	gain := j.gain(evaluations, v.Totals.Best.Cost)
-	j.Rate += 0.1 * (gain - j.Rate)
 	j.Idle++
-	if gain > 0 {
+	better := j.note(v.Totals.Best.Cost)
+	if better {
 		j.Idle, j.Ahead = 0, false
 	}
-	j.Owed += math.Exp(j.Odds) * float64(evaluations)
+	j.Owed += math.Exp(j.Odds) * float64(v.Population.RoundSize)
 	return true, nil
 }
 
@@ -114,9 +108,14 @@ func (j *Jumps) Propose(v *part.View, rng *random.Generator) *part.Proposal {
 }
 
 func (j *Jumps) Receive(v *part.View, points [][]float64, costs []float64) *part.Advice {
-	j.jumper.learn(points, costs)
-	better := j.book(v, len(points))
 	best, records := v.Totals.Best, v.Records
+	wins := j.jumper.learn(points, costs)
+	better := j.note(best.Cost)
+	if !better {
+		wins = nil // they have only mended a merge that failed
+	}
+	j.Ahead = j.Ahead || better
+	j.book(v, len(points), wins)
 	var advice part.Advice
 	// A run that leads follows the jumps. One that set out afresh stays apart, with
 	// more to beat.
@@ -130,23 +129,37 @@ func (j *Jumps) Receive(v *part.View, points [][]float64, costs []float64) *part
 	// Jumps cannot polish a point. Once they stop finding better basins, a run that
 	// has fallen behind makes way for one that revisits theirs.
 	stuck := j.Barren > 80*v.Space.Dimension() && j.Idle >= patience && v.Queued == 0
-	if stuck && j.Ahead && !best.Explored && records.IsClearlyBetter(best.Cost) {
+	if stuck && j.Ahead && records.HasMissed(&best) {
 		advice.End, j.Ahead, j.Idle = stop.Stagnation, false, 0
 	}
 	return &advice
 }
 
-// patience is the number of rounds without a gain after which the samples count as idle.
+// patience is the number of rounds without a better point after which the samples count as idle.
 const patience = 15
 
-// book changes the odds after a round of jumps, and reports whether it found a better
-// point. A gain far below the gap between the costs of a generation is no success.
-func (j *Jumps) book(v *part.View, evaluations int) (better bool) {
-	gain := j.gain(evaluations, v.Totals.Best.Cost)
+// book changes the odds after a round of jumps. Comparisons cannot tell whether a jump or a
+// generation has gained more, but lengths tell whether a generation could have done the same.
+// A stride that wins within the run's reach is no success. A win beyond it shows that the
+// landscape has basins which the run will miss, however steadily it polishes its own.
+func (j *Jumps) book(v *part.View, evaluations int, wins []win) {
+	j.Owed -= float64(evaluations)
 	j.Barren += evaluations
+	j.Grace = max(0, j.Grace-evaluations)
+	successes := 0
+	for _, w := range wins {
+		far := w.distance > 5*v.Spread(w.K)
+		if far {
+			j.Grace = 30 * v.Space.Dimension()
+		}
+		successes += num.Count(far || w.Long)
+	}
 	switch {
-	case gain > j.Rate && gain*float64(evaluations) > 0.01*v.Records.LastGap:
-		j.Odds, j.Barren = j.Odds+0.35, 0
+	case successes > 0:
+		j.Odds += 0.35 * float64(min(successes, 3))
+		j.Barren = 0
+	case j.Grace > 0:
+		j.Odds += 0.2 * (2.5 - j.Odds)
 	case j.Idle < patience:
 		j.Odds -= 0.5
 	case !j.Moving.isLoose():
@@ -155,26 +168,22 @@ func (j *Jumps) book(v *part.View, evaluations int) (better bool) {
 		j.Odds += 0.02 * (1.5 - j.Odds)
 	}
 	j.Odds = min(max(j.Odds, leastOdds), mostOdds)
-	j.Owed -= float64(evaluations)
-	j.Ahead = j.Ahead || gain > 0
-	return gain > 0
 }
 
 func (j *Jumps) IsSound(v *part.View) bool {
-	m, n := &j.Moving, len(v.Space.Free)
-	isUnsound := func(move Move) bool { return !num.AreBelow(kinds, move.Kind) || !num.AreBelow(n, move.K, move.L) }
-	return len(m.Base) == len(v.Space.X0) && len(m.Phase) == n && len(m.Partner) == n && num.AreBelow(passes*n+1, m.Surveyed) &&
-		num.AreBelow(n, slices.Concat(m.Queue, m.Partner, []int{m.Candidates.From, m.Tested.From})...) &&
-		num.AreBelow(n+1, m.Candidates.To, m.Tested.To) && !slices.ContainsFunc(m.Moves, isUnsound)
+	m, n, size := &j.Moving, len(v.Space.Free), len(v.Space.X0)
+	isUnsound := func(move Move) bool { return !num.AreBelow(n, move.K, move.L) }
+	return len(m.Base) == size && len(m.Gaits) == n && m.fits(n, size) &&
+		num.AreBelow(n, slices.Concat(m.Queue, m.Lucky)...) && !slices.ContainsFunc(m.Moves, isUnsound)
 }
 
-// From returns a round of long jumps from x, for a caller that judges them by itself.
+// From returns a round of jumps from x, for a caller that judges them by itself.
 func (j *Jumps) From(x []float64, rng *random.Generator) (points [][]float64) {
 	copy(j.Moving.Base, x)
 	for range j.size {
-		m := Move{Kind: rng.Below(3) / 2, K: j.jumper.nextVariable(rng)}
-		m.L = m.K
-		points = append(points, j.jumper.apply(m, rng))
+		k := j.jumper.nextVariable(rng)
+		j.Moving.Gaits[k].Stride *= -1 // nothing tells which way is better
+		points = append(points, j.jumper.apply(Move{K: k, L: k, Long: rng.Below(3) < 2}, rng))
 	}
 	return points
 }

@@ -30,7 +30,7 @@ var (
 func (r *Revisit) Follows(v *part.View) bool {
 	reason, best := v.Records.Reason, &v.Totals.Best
 	settled := reason.Converged() || reason == stop.Flat || reason == stop.Stagnation && r.Stalled
-	return settled && !best.Explored && v.Records.IsClearlyBetter(best.Cost)
+	return settled && v.Records.HasMissed(best)
 }
 
 // Next starts with steps well below those that found the point, to stay in its basin.

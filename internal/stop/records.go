@@ -61,6 +61,12 @@ func (r *Records) IsClearlyBetter(cost float64) bool {
 	return cost < r.Settled.Low-margin
 }
 
+// HasMissed reports whether the best point is new since the run began, and not within its
+// reach: the run has been told of it as a rival, or is clearly worse.
+func (r *Records) HasMissed(best *ledger.Best) bool {
+	return !best.Explored && (best.Cost == r.Rival && r.Rival < r.Best || r.IsClearlyBetter(best.Cost))
+}
+
 // Standing returns how the run ended that found the best point, or settled on it.
 func (r *Records) Standing(best *ledger.Best) Reason {
 	confirms := !r.Earlier.Converged() && (r.Reason.Converged() || r.Reason == Flat) && !r.IsClearlyBetter(best.Cost)

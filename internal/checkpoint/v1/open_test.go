@@ -48,6 +48,9 @@ func TestFixturesOpenAsRecorded(t *testing.T) {
 	})
 }
 
+// firstJumps is the first batch of a fixture that depends on new jumps, which version 1 drew otherwise.
+var firstJumps = map[string]int{"bipop": 1, "inequalities": 2, "jumping-merged": 5, "jumps": 8, "single-values": 2}
+
 func TestFixturesGoOnAsRecorded(t *testing.T) {
 	overOpenings(t, func(t *testing.T, f *fixture, o *cmaes.Optimizer) {
 		for i, b := range f.Batches {
@@ -55,6 +58,9 @@ func TestFixturesGoOnAsRecorded(t *testing.T) {
 				return // its run ends here, and version 1 went on without examining that
 			}
 			wantEqual(t, fmt.Sprint("Done before batch ", i), o.Done(), false)
+			if first, ok := firstJumps[f.name]; ok && i == first {
+				return
+			}
 			wantPoints(t, fmt.Sprint("batch ", i), o.Ask(), b.Points, f.StdDevs, replayTolerance)
 			if t.Failed() {
 				return
