@@ -18,23 +18,28 @@ import (
 // newEigenSolver returns the decomposition C = B·D²·Bᵀ for matrices of up to size rows,
 // which the shapes call on their schedule. It is the routine behind gonum's mat.EigenSym
 // with a workspace of its own, so that a decomposition allocates nothing.
-func newEigenSolver(size int) shape.Solver {
+func newEigenSolver(size int) shape.Solver { return newSolver(size, lapack.EVCompute) }
+
+// newAxesSolver is like newEigenSolver for a shape that needs only D, which takes a fifth of the time.
+func newAxesSolver(size int) shape.Solver { return newSolver(size, lapack.EVNone) }
+
+func newSolver(size int, job lapack.EVJob) shape.Solver {
 	var wanted [1]float64
-	gonum.Implementation{}.Dsyev(lapack.EVCompute, blas.Upper, size, nil, size, nil, wanted[:], -1)
+	gonum.Implementation{}.Dsyev(job, blas.Upper, size, nil, size, nil, wanted[:], -1)
 	work := make([]float64, max(3*size, int(wanted[0])))
-	return func(d []float64, c *kernel.Matrix) bool { return decompose(d, c, work) }
+	return func(d []float64, c *kernel.Matrix) bool { return decompose(d, c, job, work) }
 }
 
-// decompose replaces the symmetric matrix c by Bᵀ, and sets d to D, ascending.
+// decompose replaces the symmetric matrix c by Bᵀ if the job asks for it, and sets d to D, ascending.
 // Eigenvalues too small to trust, negative ones included, are raised.
-func decompose(d []float64, c *kernel.Matrix, work []float64) (ok bool) {
+func decompose(d []float64, c *kernel.Matrix, job lapack.EVJob, work []float64) (ok bool) {
 	n := c.Rows
 	for i := range n {
 		if !num.IsFinite(floats.Sum(c.Row(i))) {
 			return false
 		}
 	}
-	ok = gonum.Implementation{}.Dsyev(lapack.EVCompute, blas.Upper, n, c.Data, c.Stride, d, work, len(work))
+	ok = gonum.Implementation{}.Dsyev(job, blas.Upper, n, c.Data, c.Stride, d, work, len(work))
 	least := d[n-1] / shape.MaxCondition
 	if !ok || !num.IsPositive(least) {
 		return false

@@ -201,22 +201,14 @@ func (o *oracle) fold() {
 	o.pC.p.MulVec(inverse(&l), o.pC.p)
 }
 
-// decompose makes a the symmetric root of the correlation matrix. The distribution and the
-// steps that the paths stand for stay the same.
+// decompose makes a the root of the correlation matrix, and measures its axes. The
+// distribution stays the same.
 func (o *oracle) decompose() {
-	before := o.factor()
 	widths := rowLengths(o.a)
 	floats.Mul(o.d, widths)
-	scaled := product(inverse(mat.NewDiagDense(o.n, widths)), o.a)
-	axes, b := eigenpairs(product(scaled, scaled.T()))
-	for k := range axes {
-		axes[k] = math.Sqrt(axes[k])
-	}
-	o.a = product(b, mat.NewDiagDense(o.n, axes), b.T())
-	for _, path := range []oraclePath{o.pSigma, o.pC, o.pD} {
-		path.p.MulVec(product(inverse(o.factor()), before), path.p)
-	}
-	o.axisRatio, o.volume = axes[o.n-1]/axes[0], relativeVolume(o.a)
+	o.a = product(inverse(mat.NewDiagDense(o.n, widths)), o.a)
+	variances, _ := eigenpairs(product(o.a, o.a.T()))
+	o.axisRatio, o.volume = math.Sqrt(variances[o.n-1]/variances[0]), relativeVolume(o.a)
 	o.reached["decomposition"] = true
 }
 

@@ -179,8 +179,8 @@ func (s *strategy) schedule() shape.FullSchedule {
 		usual := min(1, float64(settings.DefaultPopulation(s.n))/float64(s.lambda))
 		gap = 1.8*usual + 0.45/math.Sqrt(n)/rate
 	}
-	// Decompositions keep A near the symmetric root of C, which diagonal decoding assumes.
-	// They also renew the axes. A fold changes less as n grows, so more folds may pass.
+	// Decompositions renew the axes, and hold their ratio within its limit.
+	// A fold changes less as n grows, so more folds may pass.
 	return shape.FullSchedule{Classic: s.classic, Gap: int(min(max(1, gap), math.MaxInt32)), Cycle: max(40, int(4*math.Sqrt(n)))}
 }
 

@@ -11,35 +11,23 @@ import (
 
 // sample draws a new population: z ~ N(0, I), y = A·z, and the points mean + step∘y.
 func (s *strategy) sample(rng *random.Generator) {
-	for i := range s.lambda {
-		z := s.Z.Row(i)
-		rng.Normals(z)
-		if s.blocks == nil {
-			s.Norm2[i] = kernel.Dot(z, z)
+	rng.NormalRows(&s.Z)
+	if s.isOrthogonal() {
+		kernel.Orthogonalize(&s.Z, s.Norm2)
+	} else {
+		for i := range s.Norm2 {
+			s.Norm2[i] = kernel.Dot(s.Z.Row(i), s.Z.Row(i))
 		}
-	}
-	for b := range s.blocks {
-		kernel.Orthogonalize(&s.blocks[b], s.Norm2[b*s.n:])
 	}
 	s.Shape.Color(&s.Y, &s.Z)
 	s.Reset(&s.Parameters)
 }
 
-// orthogonalBlocks divides the samples into groups of n, to be made orthogonal.
-// Each sample is still normally distributed, but together they cover the
-// directions evenly (Wang, Emmerich and Bäck 2019, "Mirrored Orthogonal
-// Sampling").
-func (s *strategy) orthogonalBlocks() (blocks []kernel.Matrix) {
-	// A few samples in many dimensions are nearly orthogonal as they are.
-	if s.classic || s.n > 20*s.lambda || s.n > 2000 {
-		return nil
-	}
-	blocks = make([]kernel.Matrix, 0, (s.lambda+s.n-1)/s.n)
-	for from := 0; from < s.lambda; from += s.n {
-		blocks = append(blocks, s.Z.Slice(from, min(from+s.n, s.lambda)))
-	}
-	return blocks
-}
+// isOrthogonal reports whether the samples are made orthogonal, in groups of up to n.
+// Each is still normally distributed, but together they cover the directions
+// evenly (Wang, Emmerich and Bäck 2019, "Mirrored Orthogonal Sampling"). A few
+// samples in many dimensions are nearly orthogonal as they are.
+func (s *strategy) isOrthogonal() bool { return !s.classic && s.n <= min(20*s.lambda, 2000) }
 
 // locate makes the point g sample i.
 func (s *strategy) locate(i int, g []float64) {

@@ -32,8 +32,7 @@ type strategy struct {
 	pSigma, pC, pD cma.Path
 
 	cma.Population
-	blocks []kernel.Matrix // the parts of Z whose rows are made orthogonal
-	drawn  [][]float64     // by row, while a generation of late samples is learned from
+	drawn [][]float64 // by row, while a generation of late samples is learned from
 
 	// Scratch.
 	advised                []float64 // a ranker's weights for this generation's step, or nil
@@ -76,7 +75,6 @@ func newStrategy(from part.Start, model settings.Model, t *settings.Tuning) *str
 		PSigma: s.pSigma.P, PC: s.pC.P, PD: s.pD.P, D: s.D,
 	}
 	s.buildModel(from.Root, t)
-	s.blocks = s.orthogonalBlocks()
 	s.settle()
 	return s
 }
@@ -106,7 +104,7 @@ func (s *strategy) buildModel(root *kernel.Matrix, t *settings.Tuning) {
 		full := s.decodingRates(n, n*(n+1)/2, shapePace)
 		s.diagRates = s.decodingRates(n, n, decodingPace).slowed(full, t).active(&s.selection)
 		s.shapeRates = full.override(t).active(&s.selection)
-		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newEigenSolver)
+		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newAxesSolver)
 	}
 }
 

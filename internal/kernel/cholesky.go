@@ -53,24 +53,24 @@ func (p *product) setSchur(u *Matrix, first, top int) {
 // Schur complement. An element that is not finite reaches the pivot of its
 // column as a square, so testing the pivots tests everything.
 func finishRows(u *Matrix, rows span) bool {
-	n, stride := u.Cols, u.Stride
-	for i := rows.from; i < rows.to; i++ {
-		clear(u.Data[i*stride:][:i])
-		row := u.Data[i*stride+i : i*stride+n]
-		pivot := -row[0]
+	top, stride := rows.from, u.Stride
+	var p product
+	p.setSchur(u, top, top)
+	for i := range rows.to - top {
+		// Whole vectors from the strip's corner on: what lands below the diagonal is never read.
+		if i > 0 {
+			strip(&p, i, 0, 0, 1, u.Cols-top, i, 1)
+		}
+		row := p.c[i*stride:][:padded(u.Cols)-top]
+		pivot := -row[i]
 		if !(pivot > 0 && pivot <= math.MaxFloat64) {
 			return false
 		}
-		// The next pivot need not wait for the root.
-		inverse := 1 / pivot
-		for k := 1; k < rows.to-i; k++ {
-			j := i + k
-			addScaled(u.Data[j*stride+j:j*stride+n], row[k]*inverse, row[k:])
-		}
-		factor := -math.Sqrt(pivot) * inverse
-		for k := range row {
-			row[k] *= factor
-		}
+		factor := -math.Sqrt(pivot) * (1 / pivot) // the division need not wait for the root
+		axpby(row, factor, row, 0)
+	}
+	for i := max(1, top); i < rows.to; i++ {
+		clear(u.Data[i*stride:][:i])
 	}
 	return true
 }

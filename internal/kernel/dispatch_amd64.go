@@ -54,14 +54,14 @@ func dotTile(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64) {
 	}
 }
 
-func gramSchmidt(z *Matrix, norm2 []float64, relative, absolute float64) {
+func gramSchmidt(z *Matrix, norm2 []float64, group int, relative, absolute float64) {
 	switch active {
 	case avx512:
-		gramSchmidtAVX512(z, norm2, relative, absolute)
+		gramSchmidtAVX512(z, norm2, group, relative, absolute)
 	case avx2:
-		gramSchmidtAVX2(z, norm2, relative, absolute)
+		gramSchmidtAVX2(z, norm2, group, relative, absolute)
 	default:
-		gramSchmidtPortable(z, norm2, relative, absolute)
+		gramSchmidtPortable(z, norm2, group, relative, absolute)
 	}
 }
 
@@ -95,6 +95,26 @@ func affine(dst, base, scale, x []float64) {
 		affineAVX2(dst, base, scale, x)
 	default:
 		affinePortable(dst, base, scale, x)
+	}
+}
+
+func affineRows(dst []float64, stride int, base, scale []float64, m *Matrix) {
+	switch active {
+	case avx512:
+		affineRowsAVX512(dst, stride, base, scale, m)
+	case avx2:
+		affineRowsAVX2(dst, stride, base, scale, m)
+	default:
+		affineRowsPortable(dst, stride, base, scale, m)
+	}
+}
+
+// countBelow has too few elements to gain from wider vectors.
+func countBelow(counts []int, x []float64) {
+	if active == portable || len(x) < 4 {
+		countBelowPortable(counts, x)
+	} else {
+		countBelowAVX2(counts, x)
 	}
 }
 
@@ -144,10 +164,10 @@ func dotTileAVX2(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64)
 func dotTileAVX512(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64)
 
 //go:noescape
-func gramSchmidtAVX2(z *Matrix, norm2 []float64, relative, absolute float64)
+func gramSchmidtAVX2(z *Matrix, norm2 []float64, group int, relative, absolute float64)
 
 //go:noescape
-func gramSchmidtAVX512(z *Matrix, norm2 []float64, relative, absolute float64)
+func gramSchmidtAVX512(z *Matrix, norm2 []float64, group int, relative, absolute float64)
 
 //go:noescape
 func scaleRowsAVX2(dst *Matrix, w []float64, m *Matrix)
@@ -166,6 +186,15 @@ func affineAVX2(dst, base, scale, x []float64)
 
 //go:noescape
 func affineAVX512(dst, base, scale, x []float64)
+
+//go:noescape
+func affineRowsAVX2(dst []float64, stride int, base, scale []float64, m *Matrix)
+
+//go:noescape
+func affineRowsAVX512(dst []float64, stride int, base, scale []float64, m *Matrix)
+
+//go:noescape
+func countBelowAVX2(counts []int, x []float64)
 
 //go:noescape
 func axpbyAVX2(y []float64, a float64, x []float64, b float64)

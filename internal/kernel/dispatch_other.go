@@ -8,8 +8,8 @@ func dotTile(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64) {
 	dotTilePortable(sums, a, b)
 }
 
-func gramSchmidt(z *Matrix, norm2 []float64, relative, absolute float64) {
-	gramSchmidtPortable(z, norm2, relative, absolute)
+func gramSchmidt(z *Matrix, norm2 []float64, group int, relative, absolute float64) {
+	gramSchmidtPortable(z, norm2, group, relative, absolute)
 }
 
 func scaleRows(dst *Matrix, w []float64, m *Matrix) { scaleRowsPortable(dst, w, m) }
@@ -17,6 +17,12 @@ func scaleRows(dst *Matrix, w []float64, m *Matrix) { scaleRowsPortable(dst, w, 
 func moments(first, second, w, v []float64, m *Matrix) { momentsPortable(first, second, w, v, m) }
 
 func affine(dst, base, scale, x []float64) { affinePortable(dst, base, scale, x) }
+
+func affineRows(dst []float64, stride int, base, scale []float64, m *Matrix) {
+	affineRowsPortable(dst, stride, base, scale, m)
+}
+
+func countBelow(counts []int, x []float64) { countBelowPortable(counts, x) }
 
 func axpby(y []float64, a float64, x []float64, b float64) { axpbyPortable(y, a, x, b) }
 

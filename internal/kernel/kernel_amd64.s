@@ -3,7 +3,7 @@
 //go:build !purego
 
 // func stripAVX2(p *product, i int, j int, k int, rows int, cols int, depth int, beta float64)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·stripAVX2(SB), $0-64
 	MOVQ  p+0(FP), AX
 	MOVQ  (AX), CX
@@ -15,165 +15,179 @@ TEXT ·stripAVX2(SB), $0-64
 	SHLQ  $0x03, DI
 	MOVQ  88(AX), R8
 	SHLQ  $0x03, R8
-	MOVQ  96(AX), AX
-	SHLQ  $0x03, AX
-	LEAQ  (DI)(DI*2), R9
-	MOVQ  i+8(FP), R10
-	IMULQ SI, R10
-	ADDQ  R10, CX
-	MOVQ  i+8(FP), R10
-	IMULQ DI, R10
-	ADDQ  R10, DX
-	MOVQ  k+24(FP), R10
-	IMULQ R8, R10
-	ADDQ  R10, DX
-	MOVQ  k+24(FP), R10
-	IMULQ AX, R10
-	ADDQ  R10, BX
-	MOVQ  j+16(FP), R10
-	SHLQ  $0x03, R10
-	ADDQ  R10, CX
-	ADDQ  R10, BX
-	MOVQ  cols+40(FP), R10
-	CMPQ  rows+32(FP), $0x04
-	JNE   skip1
-	CMPQ  R10, $0x08
-	JLE   skip2
+	MOVQ  96(AX), R9
+	SHLQ  $0x03, R9
+	LEAQ  (DI)(DI*2), R10
+	MOVQ  i+8(FP), R11
+	IMULQ SI, R11
+	ADDQ  R11, CX
+	MOVQ  i+8(FP), R11
+	IMULQ DI, R11
+	ADDQ  R11, DX
+	MOVQ  k+24(FP), R11
+	IMULQ R8, R11
+	ADDQ  R11, DX
+	MOVQ  k+24(FP), R11
+	IMULQ R9, R11
+	ADDQ  R11, BX
+	MOVQ  j+16(FP), R11
+	SHLQ  $0x03, R11
+	ADDQ  R11, CX
+	ADDQ  R11, BX
+	MOVQ  depth+48(FP), R11
+	CMPB  104(AX), $0x00
+	JEQ   skip1
+	MOVQ  j+16(FP), R11
+	SUBQ  k+24(FP), R11
 
-tiles3:
+skip1:
+	MOVQ cols+40(FP), AX
+	CMPQ rows+32(FP), $0x04
+	JNE  skip2
+	CMPQ AX, $0x08
+	JLE  skip3
+
+tiles4:
 	// Tile of 4 × 12
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	VXORPD Y8, Y8, Y8
-	VXORPD Y9, Y9, Y9
-	VXORPD Y10, Y10, Y10
-	VXORPD Y11, Y11, Y11
-	MOVQ   DX, R11
-	MOVQ   BX, R12
-	MOVQ   depth+48(FP), R13
-	TESTQ  R13, R13
-	JLE    skip4
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	VXORPD  Y8, Y8, Y8
+	VXORPD  Y9, Y9, Y9
+	VXORPD  Y10, Y10, Y10
+	VXORPD  Y11, Y11, Y11
+	MOVQ    DX, R12
+	ADDQ    $0x0c, R11
+	MOVQ    BX, R13
+	MOVQ    depth+48(FP), R14
+	CMPQ    R14, R11
+	CMOVQGT R11, R14
+	TESTQ   R14, R14
+	JLE     skip5
 
-loop5:
-	VMOVUPD      (R12), Y12
-	VMOVUPD      32(R12), Y13
-	VMOVUPD      64(R12), Y14
-	PREFETCHT0   96(R12)
-	PREFETCHT0   160(R12)
-	VBROADCASTSD (R11), Y15
+loop6:
+	VMOVUPD      (R13), Y12
+	VMOVUPD      32(R13), Y13
+	VMOVUPD      64(R13), Y14
+	PREFETCHT0   96(R13)
+	PREFETCHT0   160(R13)
+	VBROADCASTSD (R12), Y15
 	VFMADD231PD  Y12, Y15, Y0
 	VFMADD231PD  Y13, Y15, Y1
 	VFMADD231PD  Y14, Y15, Y2
-	VBROADCASTSD (R11)(DI*1), Y15
+	VBROADCASTSD (R12)(DI*1), Y15
 	VFMADD231PD  Y12, Y15, Y3
 	VFMADD231PD  Y13, Y15, Y4
 	VFMADD231PD  Y14, Y15, Y5
-	VBROADCASTSD (R11)(DI*2), Y15
+	VBROADCASTSD (R12)(DI*2), Y15
 	VFMADD231PD  Y12, Y15, Y6
 	VFMADD231PD  Y13, Y15, Y7
 	VFMADD231PD  Y14, Y15, Y8
-	VBROADCASTSD (R11)(R9*1), Y15
+	VBROADCASTSD (R12)(R10*1), Y15
 	VFMADD231PD  Y12, Y15, Y9
 	VFMADD231PD  Y13, Y15, Y10
 	VFMADD231PD  Y14, Y15, Y11
-	ADDQ         R8, R11
-	ADDQ         AX, R12
-	DECQ         R13
-	JNZ          loop5
+	ADDQ         R8, R12
+	ADDQ         R9, R13
+	DECQ         R14
+	JNZ          loop6
 
-skip4:
-	MOVQ         beta+56(FP), R11
-	ADDQ         R11, R11
-	JZ           skip6
+skip5:
+	MOVQ         beta+56(FP), R12
+	ADDQ         R12, R12
+	JZ           skip7
 	VBROADCASTSD beta+56(FP), Y12
-	MOVQ         CX, R11
-	VFMADD231PD  (R11), Y12, Y0
-	VFMADD231PD  32(R11), Y12, Y1
-	VFMADD231PD  64(R11), Y12, Y2
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Y12, Y3
-	VFMADD231PD  32(R11), Y12, Y4
-	VFMADD231PD  64(R11), Y12, Y5
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Y12, Y6
-	VFMADD231PD  32(R11), Y12, Y7
-	VFMADD231PD  64(R11), Y12, Y8
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Y12, Y9
-	VFMADD231PD  32(R11), Y12, Y10
-	VFMADD231PD  64(R11), Y12, Y11
+	MOVQ         CX, R12
+	VFMADD231PD  (R12), Y12, Y0
+	VFMADD231PD  32(R12), Y12, Y1
+	VFMADD231PD  64(R12), Y12, Y2
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Y12, Y3
+	VFMADD231PD  32(R12), Y12, Y4
+	VFMADD231PD  64(R12), Y12, Y5
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Y12, Y6
+	VFMADD231PD  32(R12), Y12, Y7
+	VFMADD231PD  64(R12), Y12, Y8
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Y12, Y9
+	VFMADD231PD  32(R12), Y12, Y10
+	VFMADD231PD  64(R12), Y12, Y11
 
-skip6:
-	MOVQ    CX, R11
-	VMOVUPD Y0, (R11)
-	VMOVUPD Y1, 32(R11)
-	VMOVUPD Y2, 64(R11)
-	ADDQ    SI, R11
-	VMOVUPD Y3, (R11)
-	VMOVUPD Y4, 32(R11)
-	VMOVUPD Y5, 64(R11)
-	ADDQ    SI, R11
-	VMOVUPD Y6, (R11)
-	VMOVUPD Y7, 32(R11)
-	VMOVUPD Y8, 64(R11)
-	ADDQ    SI, R11
-	VMOVUPD Y9, (R11)
-	VMOVUPD Y10, 32(R11)
-	VMOVUPD Y11, 64(R11)
+skip7:
+	MOVQ    CX, R12
+	VMOVUPD Y0, (R12)
+	VMOVUPD Y1, 32(R12)
+	VMOVUPD Y2, 64(R12)
+	ADDQ    SI, R12
+	VMOVUPD Y3, (R12)
+	VMOVUPD Y4, 32(R12)
+	VMOVUPD Y5, 64(R12)
+	ADDQ    SI, R12
+	VMOVUPD Y6, (R12)
+	VMOVUPD Y7, 32(R12)
+	VMOVUPD Y8, 64(R12)
+	ADDQ    SI, R12
+	VMOVUPD Y9, (R12)
+	VMOVUPD Y10, 32(R12)
+	VMOVUPD Y11, 64(R12)
 	ADDQ    $0x00000060, BX
 	ADDQ    $0x00000060, CX
-	SUBQ    $0x0c, R10
-	CMPQ    R10, $0x08
-	JG      tiles3
+	SUBQ    $0x0c, AX
+	CMPQ    AX, $0x08
+	JG      tiles4
 
-skip2:
-	CMPQ R10, $0x04
-	JLE  skip7
+skip3:
+	CMPQ AX, $0x04
+	JLE  skip8
 
 	// Tile of 4 × 8
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R10
-	TESTQ  R10, R10
-	JLE    skip8
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	MOVQ    DX, AX
+	ADDQ    $0x08, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip9
 
-loop9:
-	VMOVUPD      (BX), Y8
-	VMOVUPD      32(BX), Y9
-	VBROADCASTSD (DX), Y10
+loop10:
+	VMOVUPD      (DX), Y8
+	VMOVUPD      32(DX), Y9
+	VBROADCASTSD (AX), Y10
 	VFMADD231PD  Y8, Y10, Y0
 	VFMADD231PD  Y9, Y10, Y1
-	VBROADCASTSD (DX)(DI*1), Y10
+	VBROADCASTSD (AX)(DI*1), Y10
 	VFMADD231PD  Y8, Y10, Y2
 	VFMADD231PD  Y9, Y10, Y3
-	VBROADCASTSD (DX)(DI*2), Y10
+	VBROADCASTSD (AX)(DI*2), Y10
 	VFMADD231PD  Y8, Y10, Y4
 	VFMADD231PD  Y9, Y10, Y5
-	VBROADCASTSD (DX)(R9*1), Y10
+	VBROADCASTSD (AX)(R10*1), Y10
 	VFMADD231PD  Y8, Y10, Y6
 	VFMADD231PD  Y9, Y10, Y7
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R10
-	JNZ          loop9
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop10
 
-skip8:
+skip9:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip10
+	JZ           skip11
 	VBROADCASTSD beta+56(FP), Y8
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Y8, Y0
@@ -188,7 +202,7 @@ skip8:
 	VFMADD231PD  (AX), Y8, Y6
 	VFMADD231PD  32(AX), Y8, Y7
 
-skip10:
+skip11:
 	MOVQ    CX, AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
@@ -204,39 +218,43 @@ skip10:
 	VZEROUPPER
 	RET
 
-skip7:
-	CMPQ R10, $0x00
-	JLE  skip11
+skip8:
+	CMPQ AX, $0x00
+	JLE  skip12
 
 	// Tile of 4 × 4
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R10
-	TESTQ  R10, R10
-	JLE    skip12
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	MOVQ    DX, AX
+	ADDQ    $0x04, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip13
 
-loop13:
-	VMOVUPD      (BX), Y4
-	VBROADCASTSD (DX), Y5
+loop14:
+	VMOVUPD      (DX), Y4
+	VBROADCASTSD (AX), Y5
 	VFMADD231PD  Y4, Y5, Y0
-	VBROADCASTSD (DX)(DI*1), Y5
+	VBROADCASTSD (AX)(DI*1), Y5
 	VFMADD231PD  Y4, Y5, Y1
-	VBROADCASTSD (DX)(DI*2), Y5
+	VBROADCASTSD (AX)(DI*2), Y5
 	VFMADD231PD  Y4, Y5, Y2
-	VBROADCASTSD (DX)(R9*1), Y5
+	VBROADCASTSD (AX)(R10*1), Y5
 	VFMADD231PD  Y4, Y5, Y3
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R10
-	JNZ          loop13
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop14
 
-skip12:
+skip13:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip14
+	JZ           skip15
 	VBROADCASTSD beta+56(FP), Y4
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Y4, Y0
@@ -247,7 +265,7 @@ skip12:
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Y4, Y3
 
-skip14:
+skip15:
 	MOVQ    CX, AX
 	VMOVUPD Y0, (AX)
 	ADDQ    SI, AX
@@ -259,130 +277,137 @@ skip14:
 	VZEROUPPER
 	RET
 
-skip11:
+skip12:
 	VZEROUPPER
 	RET
 
-skip1:
+skip2:
 	CMPQ rows+32(FP), $0x03
-	JNE  skip15
-	CMPQ R10, $0x08
-	JLE  skip16
+	JNE  skip16
+	CMPQ AX, $0x08
+	JLE  skip17
 
-tiles17:
+tiles18:
 	// Tile of 3 × 12
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	VXORPD Y8, Y8, Y8
-	MOVQ   DX, R9
-	MOVQ   BX, R11
-	MOVQ   depth+48(FP), R12
-	TESTQ  R12, R12
-	JLE    skip18
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	VXORPD  Y8, Y8, Y8
+	MOVQ    DX, R10
+	ADDQ    $0x0c, R11
+	MOVQ    BX, R12
+	MOVQ    depth+48(FP), R13
+	CMPQ    R13, R11
+	CMOVQGT R11, R13
+	TESTQ   R13, R13
+	JLE     skip19
 
-loop19:
-	VMOVUPD      (R11), Y9
-	VMOVUPD      32(R11), Y10
-	VMOVUPD      64(R11), Y11
-	PREFETCHT0   96(R11)
-	PREFETCHT0   160(R11)
-	VBROADCASTSD (R9), Y12
+loop20:
+	VMOVUPD      (R12), Y9
+	VMOVUPD      32(R12), Y10
+	VMOVUPD      64(R12), Y11
+	PREFETCHT0   96(R12)
+	PREFETCHT0   160(R12)
+	VBROADCASTSD (R10), Y12
 	VFMADD231PD  Y9, Y12, Y0
 	VFMADD231PD  Y10, Y12, Y1
 	VFMADD231PD  Y11, Y12, Y2
-	VBROADCASTSD (R9)(DI*1), Y12
+	VBROADCASTSD (R10)(DI*1), Y12
 	VFMADD231PD  Y9, Y12, Y3
 	VFMADD231PD  Y10, Y12, Y4
 	VFMADD231PD  Y11, Y12, Y5
-	VBROADCASTSD (R9)(DI*2), Y12
+	VBROADCASTSD (R10)(DI*2), Y12
 	VFMADD231PD  Y9, Y12, Y6
 	VFMADD231PD  Y10, Y12, Y7
 	VFMADD231PD  Y11, Y12, Y8
-	ADDQ         R8, R9
-	ADDQ         AX, R11
-	DECQ         R12
-	JNZ          loop19
+	ADDQ         R8, R10
+	ADDQ         R9, R12
+	DECQ         R13
+	JNZ          loop20
 
-skip18:
-	MOVQ         beta+56(FP), R9
-	ADDQ         R9, R9
-	JZ           skip20
+skip19:
+	MOVQ         beta+56(FP), R10
+	ADDQ         R10, R10
+	JZ           skip21
 	VBROADCASTSD beta+56(FP), Y9
-	MOVQ         CX, R9
-	VFMADD231PD  (R9), Y9, Y0
-	VFMADD231PD  32(R9), Y9, Y1
-	VFMADD231PD  64(R9), Y9, Y2
-	ADDQ         SI, R9
-	VFMADD231PD  (R9), Y9, Y3
-	VFMADD231PD  32(R9), Y9, Y4
-	VFMADD231PD  64(R9), Y9, Y5
-	ADDQ         SI, R9
-	VFMADD231PD  (R9), Y9, Y6
-	VFMADD231PD  32(R9), Y9, Y7
-	VFMADD231PD  64(R9), Y9, Y8
+	MOVQ         CX, R10
+	VFMADD231PD  (R10), Y9, Y0
+	VFMADD231PD  32(R10), Y9, Y1
+	VFMADD231PD  64(R10), Y9, Y2
+	ADDQ         SI, R10
+	VFMADD231PD  (R10), Y9, Y3
+	VFMADD231PD  32(R10), Y9, Y4
+	VFMADD231PD  64(R10), Y9, Y5
+	ADDQ         SI, R10
+	VFMADD231PD  (R10), Y9, Y6
+	VFMADD231PD  32(R10), Y9, Y7
+	VFMADD231PD  64(R10), Y9, Y8
 
-skip20:
-	MOVQ    CX, R9
-	VMOVUPD Y0, (R9)
-	VMOVUPD Y1, 32(R9)
-	VMOVUPD Y2, 64(R9)
-	ADDQ    SI, R9
-	VMOVUPD Y3, (R9)
-	VMOVUPD Y4, 32(R9)
-	VMOVUPD Y5, 64(R9)
-	ADDQ    SI, R9
-	VMOVUPD Y6, (R9)
-	VMOVUPD Y7, 32(R9)
-	VMOVUPD Y8, 64(R9)
+skip21:
+	MOVQ    CX, R10
+	VMOVUPD Y0, (R10)
+	VMOVUPD Y1, 32(R10)
+	VMOVUPD Y2, 64(R10)
+	ADDQ    SI, R10
+	VMOVUPD Y3, (R10)
+	VMOVUPD Y4, 32(R10)
+	VMOVUPD Y5, 64(R10)
+	ADDQ    SI, R10
+	VMOVUPD Y6, (R10)
+	VMOVUPD Y7, 32(R10)
+	VMOVUPD Y8, 64(R10)
 	ADDQ    $0x00000060, BX
 	ADDQ    $0x00000060, CX
-	SUBQ    $0x0c, R10
-	CMPQ    R10, $0x08
-	JG      tiles17
+	SUBQ    $0x0c, AX
+	CMPQ    AX, $0x08
+	JG      tiles18
 
-skip16:
-	CMPQ R10, $0x04
-	JLE  skip21
+skip17:
+	CMPQ AX, $0x04
+	JLE  skip22
 
 	// Tile of 3 × 8
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip22
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	MOVQ    DX, AX
+	ADDQ    $0x08, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip23
 
-loop23:
-	VMOVUPD      (BX), Y6
-	VMOVUPD      32(BX), Y7
-	VBROADCASTSD (DX), Y8
+loop24:
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VBROADCASTSD (AX), Y8
 	VFMADD231PD  Y6, Y8, Y0
 	VFMADD231PD  Y7, Y8, Y1
-	VBROADCASTSD (DX)(DI*1), Y8
+	VBROADCASTSD (AX)(DI*1), Y8
 	VFMADD231PD  Y6, Y8, Y2
 	VFMADD231PD  Y7, Y8, Y3
-	VBROADCASTSD (DX)(DI*2), Y8
+	VBROADCASTSD (AX)(DI*2), Y8
 	VFMADD231PD  Y6, Y8, Y4
 	VFMADD231PD  Y7, Y8, Y5
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R9
-	JNZ          loop23
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop24
 
-skip22:
+skip23:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip24
+	JZ           skip25
 	VBROADCASTSD beta+56(FP), Y6
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Y6, Y0
@@ -394,7 +419,7 @@ skip22:
 	VFMADD231PD  (AX), Y6, Y4
 	VFMADD231PD  32(AX), Y6, Y5
 
-skip24:
+skip25:
 	MOVQ    CX, AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
@@ -407,36 +432,40 @@ skip24:
 	VZEROUPPER
 	RET
 
-skip21:
-	CMPQ R10, $0x00
-	JLE  skip25
+skip22:
+	CMPQ AX, $0x00
+	JLE  skip26
 
 	// Tile of 3 × 4
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip26
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	MOVQ    DX, AX
+	ADDQ    $0x04, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip27
 
-loop27:
-	VMOVUPD      (BX), Y3
-	VBROADCASTSD (DX), Y4
+loop28:
+	VMOVUPD      (DX), Y3
+	VBROADCASTSD (AX), Y4
 	VFMADD231PD  Y3, Y4, Y0
-	VBROADCASTSD (DX)(DI*1), Y4
+	VBROADCASTSD (AX)(DI*1), Y4
 	VFMADD231PD  Y3, Y4, Y1
-	VBROADCASTSD (DX)(DI*2), Y4
+	VBROADCASTSD (AX)(DI*2), Y4
 	VFMADD231PD  Y3, Y4, Y2
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R9
-	JNZ          loop27
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop28
 
-skip26:
+skip27:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip28
+	JZ           skip29
 	VBROADCASTSD beta+56(FP), Y3
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Y3, Y0
@@ -445,7 +474,7 @@ skip26:
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Y3, Y2
 
-skip28:
+skip29:
 	MOVQ    CX, AX
 	VMOVUPD Y0, (AX)
 	ADDQ    SI, AX
@@ -455,110 +484,117 @@ skip28:
 	VZEROUPPER
 	RET
 
-skip25:
+skip26:
 	VZEROUPPER
 	RET
 
-skip15:
+skip16:
 	CMPQ rows+32(FP), $0x02
-	JNE  skip29
-	CMPQ R10, $0x08
-	JLE  skip30
+	JNE  skip30
+	CMPQ AX, $0x08
+	JLE  skip31
 
-tiles31:
+tiles32:
 	// Tile of 2 × 12
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	MOVQ   DX, R9
-	MOVQ   BX, R11
-	MOVQ   depth+48(FP), R12
-	TESTQ  R12, R12
-	JLE    skip32
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	MOVQ    DX, R10
+	ADDQ    $0x0c, R11
+	MOVQ    BX, R12
+	MOVQ    depth+48(FP), R13
+	CMPQ    R13, R11
+	CMOVQGT R11, R13
+	TESTQ   R13, R13
+	JLE     skip33
 
-loop33:
-	VMOVUPD      (R11), Y6
-	VMOVUPD      32(R11), Y7
-	VMOVUPD      64(R11), Y8
-	PREFETCHT0   96(R11)
-	PREFETCHT0   160(R11)
-	VBROADCASTSD (R9), Y9
+loop34:
+	VMOVUPD      (R12), Y6
+	VMOVUPD      32(R12), Y7
+	VMOVUPD      64(R12), Y8
+	PREFETCHT0   96(R12)
+	PREFETCHT0   160(R12)
+	VBROADCASTSD (R10), Y9
 	VFMADD231PD  Y6, Y9, Y0
 	VFMADD231PD  Y7, Y9, Y1
 	VFMADD231PD  Y8, Y9, Y2
-	VBROADCASTSD (R9)(DI*1), Y9
+	VBROADCASTSD (R10)(DI*1), Y9
 	VFMADD231PD  Y6, Y9, Y3
 	VFMADD231PD  Y7, Y9, Y4
 	VFMADD231PD  Y8, Y9, Y5
-	ADDQ         R8, R9
-	ADDQ         AX, R11
-	DECQ         R12
-	JNZ          loop33
+	ADDQ         R8, R10
+	ADDQ         R9, R12
+	DECQ         R13
+	JNZ          loop34
 
-skip32:
-	MOVQ         beta+56(FP), R9
-	ADDQ         R9, R9
-	JZ           skip34
+skip33:
+	MOVQ         beta+56(FP), R10
+	ADDQ         R10, R10
+	JZ           skip35
 	VBROADCASTSD beta+56(FP), Y6
-	MOVQ         CX, R9
-	VFMADD231PD  (R9), Y6, Y0
-	VFMADD231PD  32(R9), Y6, Y1
-	VFMADD231PD  64(R9), Y6, Y2
-	ADDQ         SI, R9
-	VFMADD231PD  (R9), Y6, Y3
-	VFMADD231PD  32(R9), Y6, Y4
-	VFMADD231PD  64(R9), Y6, Y5
+	MOVQ         CX, R10
+	VFMADD231PD  (R10), Y6, Y0
+	VFMADD231PD  32(R10), Y6, Y1
+	VFMADD231PD  64(R10), Y6, Y2
+	ADDQ         SI, R10
+	VFMADD231PD  (R10), Y6, Y3
+	VFMADD231PD  32(R10), Y6, Y4
+	VFMADD231PD  64(R10), Y6, Y5
 
-skip34:
-	MOVQ    CX, R9
-	VMOVUPD Y0, (R9)
-	VMOVUPD Y1, 32(R9)
-	VMOVUPD Y2, 64(R9)
-	ADDQ    SI, R9
-	VMOVUPD Y3, (R9)
-	VMOVUPD Y4, 32(R9)
-	VMOVUPD Y5, 64(R9)
+skip35:
+	MOVQ    CX, R10
+	VMOVUPD Y0, (R10)
+	VMOVUPD Y1, 32(R10)
+	VMOVUPD Y2, 64(R10)
+	ADDQ    SI, R10
+	VMOVUPD Y3, (R10)
+	VMOVUPD Y4, 32(R10)
+	VMOVUPD Y5, 64(R10)
 	ADDQ    $0x00000060, BX
 	ADDQ    $0x00000060, CX
-	SUBQ    $0x0c, R10
-	CMPQ    R10, $0x08
-	JG      tiles31
+	SUBQ    $0x0c, AX
+	CMPQ    AX, $0x08
+	JG      tiles32
 
-skip30:
-	CMPQ R10, $0x04
-	JLE  skip35
+skip31:
+	CMPQ AX, $0x04
+	JLE  skip36
 
 	// Tile of 2 × 8
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip36
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	MOVQ    DX, AX
+	ADDQ    $0x08, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip37
 
-loop37:
-	VMOVUPD      (BX), Y4
-	VMOVUPD      32(BX), Y5
-	VBROADCASTSD (DX), Y6
+loop38:
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VBROADCASTSD (AX), Y6
 	VFMADD231PD  Y4, Y6, Y0
 	VFMADD231PD  Y5, Y6, Y1
-	VBROADCASTSD (DX)(DI*1), Y6
+	VBROADCASTSD (AX)(DI*1), Y6
 	VFMADD231PD  Y4, Y6, Y2
 	VFMADD231PD  Y5, Y6, Y3
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R9
-	JNZ          loop37
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop38
 
-skip36:
+skip37:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip38
+	JZ           skip39
 	VBROADCASTSD beta+56(FP), Y4
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Y4, Y0
@@ -567,7 +603,7 @@ skip36:
 	VFMADD231PD  (AX), Y4, Y2
 	VFMADD231PD  32(AX), Y4, Y3
 
-skip38:
+skip39:
 	MOVQ    CX, AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
@@ -577,40 +613,44 @@ skip38:
 	VZEROUPPER
 	RET
 
-skip35:
-	CMPQ R10, $0x00
-	JLE  skip39
+skip36:
+	CMPQ AX, $0x00
+	JLE  skip40
 
 	// Tile of 2 × 4
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip40
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	MOVQ    DX, AX
+	ADDQ    $0x04, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip41
 
-loop41:
-	VMOVUPD      (BX), Y2
-	VBROADCASTSD (DX), Y3
+loop42:
+	VMOVUPD      (DX), Y2
+	VBROADCASTSD (AX), Y3
 	VFMADD231PD  Y2, Y3, Y0
-	VBROADCASTSD (DX)(DI*1), Y3
+	VBROADCASTSD (AX)(DI*1), Y3
 	VFMADD231PD  Y2, Y3, Y1
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R9
-	JNZ          loop41
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop42
 
-skip40:
+skip41:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip42
+	JZ           skip43
 	VBROADCASTSD beta+56(FP), Y2
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Y2, Y0
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Y2, Y1
 
-skip42:
+skip43:
 	MOVQ    CX, AX
 	VMOVUPD Y0, (AX)
 	ADDQ    SI, AX
@@ -618,26 +658,29 @@ skip42:
 	VZEROUPPER
 	RET
 
-skip39:
+skip40:
 	VZEROUPPER
 	RET
 
-skip29:
-	CMPQ R10, $0x08
-	JLE  skip43
+skip30:
+	CMPQ AX, $0x08
+	JLE  skip44
 
-tiles44:
+tiles45:
 	// Tile of 1 × 12
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	MOVQ   DX, SI
-	MOVQ   BX, DI
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip45
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	MOVQ    DX, SI
+	ADDQ    $0x0c, R11
+	MOVQ    BX, DI
+	MOVQ    depth+48(FP), R10
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	TESTQ   R10, R10
+	JLE     skip46
 
-loop46:
+loop47:
 	VMOVUPD      (DI), Y3
 	VMOVUPD      32(DI), Y4
 	VMOVUPD      64(DI), Y5
@@ -648,105 +691,113 @@ loop46:
 	VFMADD231PD  Y4, Y6, Y1
 	VFMADD231PD  Y5, Y6, Y2
 	ADDQ         R8, SI
-	ADDQ         AX, DI
-	DECQ         R9
-	JNZ          loop46
+	ADDQ         R9, DI
+	DECQ         R10
+	JNZ          loop47
 
-skip45:
+skip46:
 	MOVQ         beta+56(FP), SI
 	ADDQ         SI, SI
-	JZ           skip47
+	JZ           skip48
 	VBROADCASTSD beta+56(FP), Y3
 	MOVQ         CX, SI
 	VFMADD231PD  (SI), Y3, Y0
 	VFMADD231PD  32(SI), Y3, Y1
 	VFMADD231PD  64(SI), Y3, Y2
 
-skip47:
+skip48:
 	MOVQ    CX, SI
 	VMOVUPD Y0, (SI)
 	VMOVUPD Y1, 32(SI)
 	VMOVUPD Y2, 64(SI)
 	ADDQ    $0x00000060, BX
 	ADDQ    $0x00000060, CX
-	SUBQ    $0x0c, R10
-	CMPQ    R10, $0x08
-	JG      tiles44
+	SUBQ    $0x0c, AX
+	CMPQ    AX, $0x08
+	JG      tiles45
 
-skip43:
-	CMPQ R10, $0x04
-	JLE  skip48
+skip44:
+	CMPQ AX, $0x04
+	JLE  skip49
 
 	// Tile of 1 × 8
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), SI
-	TESTQ  SI, SI
-	JLE    skip49
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	MOVQ    DX, AX
+	ADDQ    $0x08, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip50
 
-loop50:
-	VMOVUPD      (BX), Y2
-	VMOVUPD      32(BX), Y3
-	VBROADCASTSD (DX), Y4
+loop51:
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VBROADCASTSD (AX), Y4
 	VFMADD231PD  Y2, Y4, Y0
 	VFMADD231PD  Y3, Y4, Y1
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         SI
-	JNZ          loop50
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop51
 
-skip49:
+skip50:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip51
+	JZ           skip52
 	VBROADCASTSD beta+56(FP), Y2
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Y2, Y0
 	VFMADD231PD  32(AX), Y2, Y1
 
-skip51:
+skip52:
 	MOVQ    CX, AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
 	RET
 
-skip48:
-	CMPQ R10, $0x00
-	JLE  skip52
+skip49:
+	CMPQ AX, $0x00
+	JLE  skip53
 
 	// Tile of 1 × 4
-	VXORPD Y0, Y0, Y0
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), SI
-	TESTQ  SI, SI
-	JLE    skip53
+	VXORPD  Y0, Y0, Y0
+	MOVQ    DX, AX
+	ADDQ    $0x04, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip54
 
-loop54:
-	VMOVUPD      (BX), Y1
-	VBROADCASTSD (DX), Y2
+loop55:
+	VMOVUPD      (DX), Y1
+	VBROADCASTSD (AX), Y2
 	VFMADD231PD  Y1, Y2, Y0
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         SI
-	JNZ          loop54
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop55
 
-skip53:
+skip54:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip55
+	JZ           skip56
 	VBROADCASTSD beta+56(FP), Y1
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Y1, Y0
 
-skip55:
+skip56:
 	MOVQ    CX, AX
 	VMOVUPD Y0, (AX)
 	VZEROUPPER
 	RET
 
-skip52:
+skip53:
 	VZEROUPPER
 	RET
 
@@ -887,232 +938,342 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func gramSchmidtAVX2(z *Matrix, norm2 []float64, relative float64, absolute float64)
-// Requires: AVX, AVX2, FMA3
-TEXT ·gramSchmidtAVX2(SB), $0-48
+// func gramSchmidtAVX2(z *Matrix, norm2 []float64, group int, relative float64, absolute float64)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·gramSchmidtAVX2(SB), $528-56
 	MOVQ z+0(FP), AX
 	MOVQ 24(AX), CX
 	MOVQ 16(AX), DX
 	SHLQ $0x03, DX
-	MOVQ 8(AX), BX
+	MOVQ norm2_base+8(FP), BX
+	MOVQ 8(AX), SI
+	MOVQ SI, 520(SP)
+	MOVQ (AX), AX
+	MOVQ AX, 512(SP)
 
 	// Record the squared lengths
-	MOVQ  CX, SI
-	MOVQ  norm2_base+8(FP), DI
-	MOVQ  (AX), R8
-	TESTQ R8, R8
+	MOVQ  CX, AX
+	MOVQ  BX, SI
+	MOVQ  512(SP), DI
+	TESTQ DI, DI
 	JLE   skip1
 
 loop2:
-	MOVQ   BX, R10
-	XORQ   R9, R9
 	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	CMPQ   R10, $0x0f
+	MOVQ   520(SP), R9
+	XORQ   R8, R8
+	CMPQ   R9, $0x00
 	JLE    skip3
 
 loop4:
-	VMOVUPD     (SI)(R9*8), Y4
-	VFMADD231PD (SI)(R9*8), Y4, Y0
-	VMOVUPD     32(SI)(R9*8), Y4
-	VFMADD231PD 32(SI)(R9*8), Y4, Y1
-	VMOVUPD     64(SI)(R9*8), Y4
-	VFMADD231PD 64(SI)(R9*8), Y4, Y2
-	VMOVUPD     96(SI)(R9*8), Y4
-	VFMADD231PD 96(SI)(R9*8), Y4, Y3
-	ADDQ        $0x10, R9
-	SUBQ        $0x10, R10
-	CMPQ        R10, $0x0f
+	VMOVUPD     (AX)(R8*8), Y1
+	VFMADD231PD Y1, Y1, Y0
+	ADDQ        $0x04, R8
+	SUBQ        $0x04, R9
+	CMPQ        R9, $0x00
 	JG          loop4
-	VADDPD      Y2, Y0, Y0
-	VADDPD      Y3, Y1, Y1
-	VADDPD      Y1, Y0, Y0
 
 skip3:
-	CMPQ R10, $0x00
-	JLE  skip5
-
-loop6:
-	VMOVUPD     (SI)(R9*8), Y1
-	VFMADD231PD (SI)(R9*8), Y1, Y0
-	ADDQ        $0x04, R9
-	SUBQ        $0x04, R10
-	CMPQ        R10, $0x00
-	JG          loop6
-
-skip5:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVSD       X0, (DI)
-	ADDQ         DX, SI
-	ADDQ         $0x08, DI
-	DECQ         R8
+	VMOVSD       X0, (SI)
+	ADDQ         DX, AX
+	ADDQ         $0x08, SI
+	DECQ         DI
 	JNZ          loop2
 
 skip1:
-	MOVQ  (AX), SI
-	MOVQ  CX, DI
-	MOVQ  norm2_base+8(FP), R8
-	MOVQ  (AX), AX
-	TESTQ AX, AX
-	JLE   skip7
+group5:
+	MOVQ    group+32(FP), AX
+	CMPQ    AX, 512(SP)
+	CMOVQGT 512(SP), AX
+	SUBQ    AX, 512(SP)
+	LEAQ    (SP), SI
+	MOVQ    CX, DI
+	MOVQ    AX, R9
+	XORQ    R8, R8
+	CMPQ    R9, $0x03
+	JLE     skip7
 
 loop8:
-	// Pass over a row of which nothing is left
-	DECQ   SI
-	MOVQ   BX, R10
-	XORQ   R9, R9
+	MOVQ   CX, R10
+	MOVQ   DI, R11
+	LEAQ   (DI)(DX*2), R12
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	CMPQ   R10, $0x0f
-	JLE    skip9
+	MOVQ   520(SP), R13
 
-loop10:
-	VMOVUPD     (DI)(R9*8), Y4
-	VFMADD231PD (DI)(R9*8), Y4, Y0
-	VMOVUPD     32(DI)(R9*8), Y4
-	VFMADD231PD 32(DI)(R9*8), Y4, Y1
-	VMOVUPD     64(DI)(R9*8), Y4
-	VFMADD231PD 64(DI)(R9*8), Y4, Y2
-	VMOVUPD     96(DI)(R9*8), Y4
-	VFMADD231PD 96(DI)(R9*8), Y4, Y3
-	ADDQ        $0x10, R9
-	SUBQ        $0x10, R10
-	CMPQ        R10, $0x0f
-	JG          loop10
-	VADDPD      Y2, Y0, Y0
-	VADDPD      Y3, Y1, Y1
-	VADDPD      Y1, Y0, Y0
+loop9:
+	VMOVUPD      (R10), Y4
+	VMOVUPD      (R11), Y5
+	VFMADD231PD  Y4, Y5, Y0
+	VMOVUPD      (R11)(DX*1), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	VMOVUPD      (R12), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VMOVUPD      (R12)(DX*1), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         $0x20, R11
+	ADDQ         $0x20, R12
+	ADDQ         $0x20, R10
+	SUBQ         $0x04, R13
+	JG           loop9
+	VUNPCKLPD    Y1, Y0, Y4
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X4
+	VMOVUPD      X4, (SI)(R8*8)
+	VUNPCKLPD    Y3, Y2, Y0
+	VUNPCKHPD    Y3, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VMOVUPD      X0, 16(SI)(R8*8)
+	LEAQ         (DI)(DX*4), DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x03
+	JG           loop8
 
-skip9:
-	CMPQ R10, $0x00
-	JLE  skip11
+skip7:
+	TESTQ  $0x00000002, R9
+	JZ     skip10
+	MOVQ   CX, R10
+	MOVQ   DI, R11
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   520(SP), R12
 
-loop12:
-	VMOVUPD     (DI)(R9*8), Y1
-	VFMADD231PD (DI)(R9*8), Y1, Y0
-	ADDQ        $0x04, R9
-	SUBQ        $0x04, R10
-	CMPQ        R10, $0x00
-	JG          loop12
+loop11:
+	VMOVUPD      (R10), Y2
+	VMOVUPD      (R11), Y3
+	VFMADD231PD  Y2, Y3, Y0
+	VMOVUPD      (R11)(DX*1), Y3
+	VFMADD231PD  Y2, Y3, Y1
+	ADDQ         $0x20, R11
+	ADDQ         $0x20, R10
+	SUBQ         $0x04, R12
+	JG           loop11
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VMOVUPD      X2, (SI)(R8*8)
+	LEAQ         (DI)(DX*2), DI
+	ADDQ         $0x02, R8
 
-skip11:
+skip10:
+	TESTQ  $0x00000001, R9
+	JZ     skip12
+	MOVQ   CX, R9
+	MOVQ   DI, R10
+	VXORPD Y0, Y0, Y0
+	MOVQ   520(SP), R11
+
+loop13:
+	VMOVUPD      (R9), Y1
+	VMOVUPD      (R10), Y2
+	VFMADD231PD  Y1, Y2, Y0
+	ADDQ         $0x20, R10
+	ADDQ         $0x20, R9
+	SUBQ         $0x04, R11
+	JG           loop13
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVSD       (R8), X1
-	VMOVSD       absolute+40(FP), X2
-	VFMADD231SD  relative+32(FP), X1, X2
-	VUCOMISD     X2, X0
-	JLS          skip13
+	VMOVSD       X0, (SI)(R8*8)
+	LEAQ         (DI)(DX*1), DI
+	ADDQ         $0x01, R8
 
-	// Remove it from the rows below
-	MOVQ  DI, R9
-	MOVQ  SI, R10
-	TESTQ R10, R10
-	JLE   skip14
-
-loop15:
-	ADDQ   DX, R9
-	MOVQ   BX, R12
-	XORQ   R11, R11
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	CMPQ   R12, $0x0f
-	JLE    skip16
-
-loop17:
-	VMOVUPD     (DI)(R11*8), Y6
-	VFMADD231PD (R9)(R11*8), Y6, Y2
-	VMOVUPD     32(DI)(R11*8), Y6
-	VFMADD231PD 32(R9)(R11*8), Y6, Y3
-	VMOVUPD     64(DI)(R11*8), Y6
-	VFMADD231PD 64(R9)(R11*8), Y6, Y4
-	VMOVUPD     96(DI)(R11*8), Y6
-	VFMADD231PD 96(R9)(R11*8), Y6, Y5
-	ADDQ        $0x10, R11
-	SUBQ        $0x10, R12
-	CMPQ        R12, $0x0f
-	JG          loop17
-	VADDPD      Y4, Y2, Y2
-	VADDPD      Y5, Y3, Y3
-	VADDPD      Y3, Y2, Y2
-
-skip16:
-	CMPQ R12, $0x00
-	JLE  skip18
-
-loop19:
-	VMOVUPD     (DI)(R11*8), Y3
-	VFMADD231PD (R9)(R11*8), Y3, Y2
-	ADDQ        $0x04, R11
-	SUBQ        $0x04, R12
-	CMPQ        R12, $0x00
-	JG          loop19
-
-skip18:
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPD       X3, X2, X2
-	VUNPCKHPD    X2, X2, X3
-	VADDSD       X3, X2, X2
-	VDIVSD       X0, X2, X2
-	VBROADCASTSD X2, Y2
-	MOVQ         BX, R12
-	XORQ         R11, R11
-	CMPQ         R12, $0x00
-	JLE          skip20
-
-loop21:
-	VMOVUPD      (R9)(R11*8), Y3
-	VFNMADD231PD (DI)(R11*8), Y2, Y3
-	VMOVUPD      Y3, (R9)(R11*8)
-	ADDQ         $0x04, R11
-	SUBQ         $0x04, R12
-	CMPQ         R12, $0x00
-	JG           loop21
-
-skip20:
-	DECQ R10
-	JNZ  loop15
+skip12:
+pivot6:
+	// A row of which nothing is left counts as zero
+	VMOVSD      (SI), X0
+	VMOVSD      (BX), X1
+	VMOVSD      absolute+48(FP), X2
+	VXORPD      Y3, Y3, Y3
+	VFMADD231SD relative+40(FP), X1, X2
+	VUCOMISD    X2, X0
+	JLS         skip14
+	MOVQ        $0x3ff0000000000000, DI
+	VMOVQ       DI, X3
+	VDIVSD      X0, X3, X3
 
 skip14:
-	// Restore its length, which the first row has not lost
-	CMPQ         DI, CX
-	JEQ          skip22
-	VDIVSD       X0, X1, X1
+	ADDQ         $0x08, SI
+	DECQ         AX
+	JZ           skip15
+	VBROADCASTSD X3, Y0
+	MOVQ         CX, DI
+	MOVQ         AX, R9
+	XORQ         R8, R8
+	ADDQ         DX, DI
+	CMPQ         R9, $0x03
+	JLE          skip16
+
+loop17:
+	MOVQ         CX, R10
+	MOVQ         DI, R11
+	LEAQ         (DI)(DX*2), R12
+	VBROADCASTSD (SI)(R8*8), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD 8(SI)(R8*8), Y4
+	VMULPD       Y0, Y4, Y4
+	VBROADCASTSD 16(SI)(R8*8), Y5
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSD 24(SI)(R8*8), Y6
+	VMULPD       Y0, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	VXORPD       Y9, Y9, Y9
+	VXORPD       Y10, Y10, Y10
+	MOVQ         520(SP), R13
+
+loop18:
+	VMOVUPD      (R10), Y11
+	VMOVUPD      (R11), Y12
+	VFNMADD231PD Y11, Y2, Y12
+	VMOVUPD      Y12, (R11)
+	VMOVUPD      (R10)(DX*1), Y13
+	VFMADD231PD  Y13, Y12, Y7
+	VMOVUPD      (R11)(DX*1), Y12
+	VFNMADD231PD Y11, Y4, Y12
+	VMOVUPD      Y12, (R11)(DX*1)
+	VFMADD231PD  Y13, Y12, Y8
+	VMOVUPD      (R12), Y12
+	VFNMADD231PD Y11, Y5, Y12
+	VMOVUPD      Y12, (R12)
+	VFMADD231PD  Y13, Y12, Y9
+	VMOVUPD      (R12)(DX*1), Y12
+	VFNMADD231PD Y11, Y6, Y12
+	VMOVUPD      Y12, (R12)(DX*1)
+	VFMADD231PD  Y13, Y12, Y10
+	ADDQ         $0x20, R11
+	ADDQ         $0x20, R12
+	ADDQ         $0x20, R10
+	SUBQ         $0x04, R13
+	JG           loop18
+	VUNPCKLPD    Y8, Y7, Y2
+	VUNPCKHPD    Y8, Y7, Y4
+	VADDPD       Y4, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VADDPD       X4, X2, X2
+	VMOVUPD      X2, (SI)(R8*8)
+	VUNPCKLPD    Y10, Y9, Y2
+	VUNPCKHPD    Y10, Y9, Y4
+	VADDPD       Y4, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VADDPD       X4, X2, X2
+	VMOVUPD      X2, 16(SI)(R8*8)
+	LEAQ         (DI)(DX*4), DI
+	ADDQ         $0x04, R8
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x03
+	JG           loop17
+
+skip16:
+	TESTQ        $0x00000002, R9
+	JZ           skip19
+	MOVQ         CX, R10
+	MOVQ         DI, R11
+	VBROADCASTSD (SI)(R8*8), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD 8(SI)(R8*8), Y4
+	VMULPD       Y0, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	MOVQ         520(SP), R12
+
+loop20:
+	VMOVUPD      (R10), Y7
+	VMOVUPD      (R11), Y8
+	VFNMADD231PD Y7, Y2, Y8
+	VMOVUPD      Y8, (R11)
+	VMOVUPD      (R10)(DX*1), Y9
+	VFMADD231PD  Y9, Y8, Y5
+	VMOVUPD      (R11)(DX*1), Y8
+	VFNMADD231PD Y7, Y4, Y8
+	VMOVUPD      Y8, (R11)(DX*1)
+	VFMADD231PD  Y9, Y8, Y6
+	ADDQ         $0x20, R11
+	ADDQ         $0x20, R10
+	SUBQ         $0x04, R12
+	JG           loop20
+	VUNPCKLPD    Y6, Y5, Y2
+	VUNPCKHPD    Y6, Y5, Y4
+	VADDPD       Y4, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VADDPD       X4, X2, X2
+	VMOVUPD      X2, (SI)(R8*8)
+	LEAQ         (DI)(DX*2), DI
+	ADDQ         $0x02, R8
+
+skip19:
+	TESTQ        $0x00000001, R9
+	JZ           skip21
+	MOVQ         CX, R9
+	MOVQ         DI, R10
+	VBROADCASTSD (SI)(R8*8), Y2
+	VMULPD       Y0, Y2, Y2
+	VXORPD       Y0, Y0, Y0
+	MOVQ         520(SP), R11
+
+loop22:
+	VMOVUPD      (R9), Y4
+	VMOVUPD      (R10), Y5
+	VFNMADD231PD Y4, Y2, Y5
+	VMOVUPD      Y5, (R10)
+	VMOVUPD      (R9)(DX*1), Y4
+	VFMADD231PD  Y4, Y5, Y0
+	ADDQ         $0x20, R10
+	ADDQ         $0x20, R9
+	SUBQ         $0x04, R11
+	JG           loop22
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPD       X2, X0, X0
+	VUNPCKHPD    X0, X0, X2
+	VADDSD       X2, X0, X0
+	VMOVSD       X0, (SI)(R8*8)
+	LEAQ         (DI)(DX*1), DI
+	ADDQ         $0x01, R8
+
+skip21:
+skip15:
+	// Restore its length, which the first of a group has not lost
+	LEAQ         8(SP), DI
+	CMPQ         SI, DI
+	JEQ          skip23
+	VMULSD       X3, X1, X1
 	VSQRTSD      X1, X1, X1
 	VBROADCASTSD X1, Y0
-	MOVQ         BX, R10
-	XORQ         R9, R9
-	CMPQ         R10, $0x00
-	JLE          skip23
+	MOVQ         520(SP), R8
+	XORQ         DI, DI
+	CMPQ         R8, $0x00
+	JLE          skip24
 
-loop24:
-	VMULPD  (DI)(R9*8), Y0, Y1
-	VMOVUPD Y1, (DI)(R9*8)
-	ADDQ    $0x04, R9
-	SUBQ    $0x04, R10
-	CMPQ    R10, $0x00
-	JG      loop24
+loop25:
+	VMULPD  (CX)(DI*8), Y0, Y1
+	VMOVUPD Y1, (CX)(DI*8)
+	ADDQ    $0x04, DI
+	SUBQ    $0x04, R8
+	CMPQ    R8, $0x00
+	JG      loop25
 
+skip24:
 skip23:
-skip22:
-skip13:
-	ADDQ DX, DI
-	ADDQ $0x08, R8
-	DECQ AX
-	JNZ  loop8
-
-skip7:
+	ADDQ  DX, CX
+	ADDQ  $0x08, BX
+	TESTQ AX, AX
+	JNZ   pivot6
+	CMPQ  512(SP), $0x00
+	JG    group5
 	VZEROUPPER
 	RET
 
@@ -1433,6 +1594,100 @@ skip5:
 	ADDQ        $0x01, SI
 
 skip6:
+	VZEROUPPER
+	RET
+
+// func affineRowsAVX2(dst []float64, stride int, base []float64, scale []float64, m *Matrix)
+// Requires: AVX, FMA3
+TEXT ·affineRowsAVX2(SB), $0-88
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  stride+24(FP), CX
+	SHLQ  $0x03, CX
+	MOVQ  base_base+32(FP), DX
+	MOVQ  scale_base+56(FP), BX
+	MOVQ  m+80(FP), SI
+	MOVQ  24(SI), DI
+	MOVQ  16(SI), R8
+	SHLQ  $0x03, R8
+	MOVQ  (SI), R9
+	TESTQ R9, R9
+	JLE   skip1
+
+loop2:
+	MOVQ 8(SI), R11
+	XORQ R10, R10
+	CMPQ R11, $0x0f
+	JLE  skip3
+
+loop4:
+	VMOVUPD     (DX)(R10*8), Y0
+	VMOVUPD     (BX)(R10*8), Y1
+	VFMADD231PD (DI)(R10*8), Y1, Y0
+	VMOVUPD     Y0, (AX)(R10*8)
+	VMOVUPD     32(DX)(R10*8), Y0
+	VMOVUPD     32(BX)(R10*8), Y1
+	VFMADD231PD 32(DI)(R10*8), Y1, Y0
+	VMOVUPD     Y0, 32(AX)(R10*8)
+	VMOVUPD     64(DX)(R10*8), Y0
+	VMOVUPD     64(BX)(R10*8), Y1
+	VFMADD231PD 64(DI)(R10*8), Y1, Y0
+	VMOVUPD     Y0, 64(AX)(R10*8)
+	VMOVUPD     96(DX)(R10*8), Y0
+	VMOVUPD     96(BX)(R10*8), Y1
+	VFMADD231PD 96(DI)(R10*8), Y1, Y0
+	VMOVUPD     Y0, 96(AX)(R10*8)
+	ADDQ        $0x10, R10
+	SUBQ        $0x10, R11
+	CMPQ        R11, $0x0f
+	JG          loop4
+
+skip3:
+	TESTQ       $0x00000008, R11
+	JZ          skip5
+	VMOVUPD     (DX)(R10*8), Y0
+	VMOVUPD     (BX)(R10*8), Y1
+	VFMADD231PD (DI)(R10*8), Y1, Y0
+	VMOVUPD     Y0, (AX)(R10*8)
+	VMOVUPD     32(DX)(R10*8), Y0
+	VMOVUPD     32(BX)(R10*8), Y1
+	VFMADD231PD 32(DI)(R10*8), Y1, Y0
+	VMOVUPD     Y0, 32(AX)(R10*8)
+	ADDQ        $0x08, R10
+
+skip5:
+	TESTQ       $0x00000004, R11
+	JZ          skip6
+	VMOVUPD     (DX)(R10*8), Y0
+	VMOVUPD     (BX)(R10*8), Y1
+	VFMADD231PD (DI)(R10*8), Y1, Y0
+	VMOVUPD     Y0, (AX)(R10*8)
+	ADDQ        $0x04, R10
+
+skip6:
+	TESTQ       $0x00000002, R11
+	JZ          skip7
+	VMOVUPD     (DX)(R10*8), X0
+	VMOVUPD     (BX)(R10*8), X1
+	VFMADD231PD (DI)(R10*8), X1, X0
+	VMOVUPD     X0, (AX)(R10*8)
+	ADDQ        $0x02, R10
+
+skip7:
+	TESTQ       $0x00000001, R11
+	JZ          skip8
+	VMOVSD      (DX)(R10*8), X0
+	VMOVSD      (BX)(R10*8), X1
+	VFMADD231SD (DI)(R10*8), X1, X0
+	VMOVSD      X0, (AX)(R10*8)
+	ADDQ        $0x01, R10
+
+skip8:
+	ADDQ CX, AX
+	ADDQ R8, DI
+	DECQ R9
+	JNZ  loop2
+
+skip1:
 	VZEROUPPER
 	RET
 
@@ -1868,7 +2123,7 @@ skip6:
 	RET
 
 // func stripAVX512(p *product, i int, j int, k int, rows int, cols int, depth int, beta float64)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·stripAVX512(SB), $0-64
 	MOVQ  p+0(FP), AX
 	MOVQ  (AX), CX
@@ -1880,226 +2135,240 @@ TEXT ·stripAVX512(SB), $0-64
 	SHLQ  $0x03, DI
 	MOVQ  88(AX), R8
 	SHLQ  $0x03, R8
-	MOVQ  96(AX), AX
-	SHLQ  $0x03, AX
-	LEAQ  (DI)(DI*2), R9
-	MOVQ  i+8(FP), R10
-	IMULQ SI, R10
-	ADDQ  R10, CX
-	MOVQ  i+8(FP), R10
-	IMULQ DI, R10
-	ADDQ  R10, DX
-	MOVQ  k+24(FP), R10
-	IMULQ R8, R10
-	ADDQ  R10, DX
-	MOVQ  k+24(FP), R10
-	IMULQ AX, R10
-	ADDQ  R10, BX
-	MOVQ  j+16(FP), R10
-	SHLQ  $0x03, R10
-	ADDQ  R10, CX
-	ADDQ  R10, BX
-	MOVQ  cols+40(FP), R10
-	CMPQ  rows+32(FP), $0x08
-	JNE   skip1
-	CMPQ  R10, $0x10
-	JLE   skip2
+	MOVQ  96(AX), R9
+	SHLQ  $0x03, R9
+	LEAQ  (DI)(DI*2), R10
+	MOVQ  i+8(FP), R11
+	IMULQ SI, R11
+	ADDQ  R11, CX
+	MOVQ  i+8(FP), R11
+	IMULQ DI, R11
+	ADDQ  R11, DX
+	MOVQ  k+24(FP), R11
+	IMULQ R8, R11
+	ADDQ  R11, DX
+	MOVQ  k+24(FP), R11
+	IMULQ R9, R11
+	ADDQ  R11, BX
+	MOVQ  j+16(FP), R11
+	SHLQ  $0x03, R11
+	ADDQ  R11, CX
+	ADDQ  R11, BX
+	MOVQ  depth+48(FP), R11
+	CMPB  104(AX), $0x00
+	JEQ   skip1
+	MOVQ  j+16(FP), R11
+	SUBQ  k+24(FP), R11
 
-tiles3:
+skip1:
+	MOVQ cols+40(FP), AX
+	CMPQ rows+32(FP), $0x08
+	JNE  skip2
+	CMPQ AX, $0x10
+	JLE  skip3
+
+tiles4:
 	// Tile of 8 × 24
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	VXORPD Z12, Z12, Z12
-	VXORPD Z13, Z13, Z13
-	VXORPD Z14, Z14, Z14
-	VXORPD Z15, Z15, Z15
-	VXORPD Z16, Z16, Z16
-	VXORPD Z17, Z17, Z17
-	VXORPD Z18, Z18, Z18
-	VXORPD Z19, Z19, Z19
-	VXORPD Z20, Z20, Z20
-	VXORPD Z21, Z21, Z21
-	VXORPD Z22, Z22, Z22
-	VXORPD Z23, Z23, Z23
-	MOVQ   DX, R11
-	LEAQ   (DX)(DI*4), R12
-	MOVQ   BX, R13
-	MOVQ   depth+48(FP), R14
-	TESTQ  R14, R14
-	JLE    skip4
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	VXORPD  Z12, Z12, Z12
+	VXORPD  Z13, Z13, Z13
+	VXORPD  Z14, Z14, Z14
+	VXORPD  Z15, Z15, Z15
+	VXORPD  Z16, Z16, Z16
+	VXORPD  Z17, Z17, Z17
+	VXORPD  Z18, Z18, Z18
+	VXORPD  Z19, Z19, Z19
+	VXORPD  Z20, Z20, Z20
+	VXORPD  Z21, Z21, Z21
+	VXORPD  Z22, Z22, Z22
+	VXORPD  Z23, Z23, Z23
+	MOVQ    DX, R12
+	LEAQ    (DX)(DI*4), R13
+	ADDQ    $0x18, R11
+	MOVQ    BX, R14
+	MOVQ    depth+48(FP), R15
+	CMPQ    R15, R11
+	CMOVQGT R11, R15
+	TESTQ   R15, R15
+	JLE     skip5
 
-loop5:
-	VMOVUPD      (R13), Z24
-	VMOVUPD      64(R13), Z25
-	VMOVUPD      128(R13), Z26
-	PREFETCHT0   192(R13)
-	PREFETCHT0   256(R13)
-	PREFETCHT0   320(R13)
-	VBROADCASTSD (R11), Z27
+loop6:
+	VMOVUPD      (R14), Z24
+	VMOVUPD      64(R14), Z25
+	VMOVUPD      128(R14), Z26
+	PREFETCHT0   192(R14)
+	PREFETCHT0   256(R14)
+	PREFETCHT0   320(R14)
+	VBROADCASTSD (R12), Z27
 	VFMADD231PD  Z24, Z27, Z0
 	VFMADD231PD  Z25, Z27, Z1
 	VFMADD231PD  Z26, Z27, Z2
-	VBROADCASTSD (R11)(DI*1), Z27
+	VBROADCASTSD (R12)(DI*1), Z27
 	VFMADD231PD  Z24, Z27, Z3
 	VFMADD231PD  Z25, Z27, Z4
 	VFMADD231PD  Z26, Z27, Z5
-	VBROADCASTSD (R11)(DI*2), Z27
+	VBROADCASTSD (R12)(DI*2), Z27
 	VFMADD231PD  Z24, Z27, Z6
 	VFMADD231PD  Z25, Z27, Z7
 	VFMADD231PD  Z26, Z27, Z8
-	VBROADCASTSD (R11)(R9*1), Z27
+	VBROADCASTSD (R12)(R10*1), Z27
 	VFMADD231PD  Z24, Z27, Z9
 	VFMADD231PD  Z25, Z27, Z10
 	VFMADD231PD  Z26, Z27, Z11
-	VBROADCASTSD (R12), Z27
+	VBROADCASTSD (R13), Z27
 	VFMADD231PD  Z24, Z27, Z12
 	VFMADD231PD  Z25, Z27, Z13
 	VFMADD231PD  Z26, Z27, Z14
-	VBROADCASTSD (R12)(DI*1), Z27
+	VBROADCASTSD (R13)(DI*1), Z27
 	VFMADD231PD  Z24, Z27, Z15
 	VFMADD231PD  Z25, Z27, Z16
 	VFMADD231PD  Z26, Z27, Z17
-	VBROADCASTSD (R12)(DI*2), Z27
+	VBROADCASTSD (R13)(DI*2), Z27
 	VFMADD231PD  Z24, Z27, Z18
 	VFMADD231PD  Z25, Z27, Z19
 	VFMADD231PD  Z26, Z27, Z20
-	VBROADCASTSD (R12)(R9*1), Z27
+	VBROADCASTSD (R13)(R10*1), Z27
 	VFMADD231PD  Z24, Z27, Z21
 	VFMADD231PD  Z25, Z27, Z22
 	VFMADD231PD  Z26, Z27, Z23
-	ADDQ         R8, R11
 	ADDQ         R8, R12
-	ADDQ         AX, R13
-	DECQ         R14
-	JNZ          loop5
+	ADDQ         R8, R13
+	ADDQ         R9, R14
+	DECQ         R15
+	JNZ          loop6
 
-skip4:
-	MOVQ         beta+56(FP), R11
-	ADDQ         R11, R11
-	JZ           skip6
+skip5:
+	MOVQ         beta+56(FP), R12
+	ADDQ         R12, R12
+	JZ           skip7
 	VBROADCASTSD beta+56(FP), Z24
-	MOVQ         CX, R11
-	VFMADD231PD  (R11), Z24, Z0
-	VFMADD231PD  64(R11), Z24, Z1
-	VFMADD231PD  128(R11), Z24, Z2
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z24, Z3
-	VFMADD231PD  64(R11), Z24, Z4
-	VFMADD231PD  128(R11), Z24, Z5
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z24, Z6
-	VFMADD231PD  64(R11), Z24, Z7
-	VFMADD231PD  128(R11), Z24, Z8
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z24, Z9
-	VFMADD231PD  64(R11), Z24, Z10
-	VFMADD231PD  128(R11), Z24, Z11
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z24, Z12
-	VFMADD231PD  64(R11), Z24, Z13
-	VFMADD231PD  128(R11), Z24, Z14
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z24, Z15
-	VFMADD231PD  64(R11), Z24, Z16
-	VFMADD231PD  128(R11), Z24, Z17
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z24, Z18
-	VFMADD231PD  64(R11), Z24, Z19
-	VFMADD231PD  128(R11), Z24, Z20
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z24, Z21
-	VFMADD231PD  64(R11), Z24, Z22
-	VFMADD231PD  128(R11), Z24, Z23
+	MOVQ         CX, R12
+	VFMADD231PD  (R12), Z24, Z0
+	VFMADD231PD  64(R12), Z24, Z1
+	VFMADD231PD  128(R12), Z24, Z2
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z24, Z3
+	VFMADD231PD  64(R12), Z24, Z4
+	VFMADD231PD  128(R12), Z24, Z5
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z24, Z6
+	VFMADD231PD  64(R12), Z24, Z7
+	VFMADD231PD  128(R12), Z24, Z8
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z24, Z9
+	VFMADD231PD  64(R12), Z24, Z10
+	VFMADD231PD  128(R12), Z24, Z11
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z24, Z12
+	VFMADD231PD  64(R12), Z24, Z13
+	VFMADD231PD  128(R12), Z24, Z14
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z24, Z15
+	VFMADD231PD  64(R12), Z24, Z16
+	VFMADD231PD  128(R12), Z24, Z17
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z24, Z18
+	VFMADD231PD  64(R12), Z24, Z19
+	VFMADD231PD  128(R12), Z24, Z20
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z24, Z21
+	VFMADD231PD  64(R12), Z24, Z22
+	VFMADD231PD  128(R12), Z24, Z23
 
-skip6:
-	MOVQ    CX, R11
-	VMOVUPD Z0, (R11)
-	VMOVUPD Z1, 64(R11)
-	VMOVUPD Z2, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z3, (R11)
-	VMOVUPD Z4, 64(R11)
-	VMOVUPD Z5, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z6, (R11)
-	VMOVUPD Z7, 64(R11)
-	VMOVUPD Z8, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z9, (R11)
-	VMOVUPD Z10, 64(R11)
-	VMOVUPD Z11, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z12, (R11)
-	VMOVUPD Z13, 64(R11)
-	VMOVUPD Z14, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z15, (R11)
-	VMOVUPD Z16, 64(R11)
-	VMOVUPD Z17, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z18, (R11)
-	VMOVUPD Z19, 64(R11)
-	VMOVUPD Z20, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z21, (R11)
-	VMOVUPD Z22, 64(R11)
-	VMOVUPD Z23, 128(R11)
+skip7:
+	MOVQ    CX, R12
+	VMOVUPD Z0, (R12)
+	VMOVUPD Z1, 64(R12)
+	VMOVUPD Z2, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z3, (R12)
+	VMOVUPD Z4, 64(R12)
+	VMOVUPD Z5, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z6, (R12)
+	VMOVUPD Z7, 64(R12)
+	VMOVUPD Z8, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z9, (R12)
+	VMOVUPD Z10, 64(R12)
+	VMOVUPD Z11, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z12, (R12)
+	VMOVUPD Z13, 64(R12)
+	VMOVUPD Z14, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z15, (R12)
+	VMOVUPD Z16, 64(R12)
+	VMOVUPD Z17, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z18, (R12)
+	VMOVUPD Z19, 64(R12)
+	VMOVUPD Z20, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z21, (R12)
+	VMOVUPD Z22, 64(R12)
+	VMOVUPD Z23, 128(R12)
 	ADDQ    $0x000000c0, BX
 	ADDQ    $0x000000c0, CX
-	SUBQ    $0x18, R10
-	CMPQ    R10, $0x10
-	JG      tiles3
+	SUBQ    $0x18, AX
+	CMPQ    AX, $0x10
+	JG      tiles4
 
-skip2:
-	CMPQ R10, $0x08
-	JLE  skip7
+skip3:
+	CMPQ AX, $0x08
+	JLE  skip8
 
 	// Tile of 8 × 16
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	VXORPD Z12, Z12, Z12
-	VXORPD Z13, Z13, Z13
-	VXORPD Z14, Z14, Z14
-	VXORPD Z15, Z15, Z15
-	MOVQ   DX, R10
-	LEAQ   (DX)(DI*4), DX
-	MOVQ   depth+48(FP), R11
-	TESTQ  R11, R11
-	JLE    skip8
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	VXORPD  Z12, Z12, Z12
+	VXORPD  Z13, Z13, Z13
+	VXORPD  Z14, Z14, Z14
+	VXORPD  Z15, Z15, Z15
+	MOVQ    DX, AX
+	LEAQ    (DX)(DI*4), DX
+	ADDQ    $0x10, R11
+	MOVQ    depth+48(FP), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	MOVQ    R12, R11
+	TESTQ   R11, R11
+	JLE     skip9
 
-loop9:
+loop10:
 	VMOVUPD      (BX), Z16
 	VMOVUPD      64(BX), Z17
-	VBROADCASTSD (R10), Z18
+	VBROADCASTSD (AX), Z18
 	VFMADD231PD  Z16, Z18, Z0
 	VFMADD231PD  Z17, Z18, Z1
-	VBROADCASTSD (R10)(DI*1), Z18
+	VBROADCASTSD (AX)(DI*1), Z18
 	VFMADD231PD  Z16, Z18, Z2
 	VFMADD231PD  Z17, Z18, Z3
-	VBROADCASTSD (R10)(DI*2), Z18
+	VBROADCASTSD (AX)(DI*2), Z18
 	VFMADD231PD  Z16, Z18, Z4
 	VFMADD231PD  Z17, Z18, Z5
-	VBROADCASTSD (R10)(R9*1), Z18
+	VBROADCASTSD (AX)(R10*1), Z18
 	VFMADD231PD  Z16, Z18, Z6
 	VFMADD231PD  Z17, Z18, Z7
 	VBROADCASTSD (DX), Z18
@@ -2111,19 +2380,19 @@ loop9:
 	VBROADCASTSD (DX)(DI*2), Z18
 	VFMADD231PD  Z16, Z18, Z12
 	VFMADD231PD  Z17, Z18, Z13
-	VBROADCASTSD (DX)(R9*1), Z18
+	VBROADCASTSD (DX)(R10*1), Z18
 	VFMADD231PD  Z16, Z18, Z14
 	VFMADD231PD  Z17, Z18, Z15
-	ADDQ         R8, R10
+	ADDQ         R8, AX
 	ADDQ         R8, DX
-	ADDQ         AX, BX
+	ADDQ         R9, BX
 	DECQ         R11
-	JNZ          loop9
+	JNZ          loop10
 
-skip8:
+skip9:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip10
+	JZ           skip11
 	VBROADCASTSD beta+56(FP), Z16
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z16, Z0
@@ -2150,7 +2419,7 @@ skip8:
 	VFMADD231PD  (AX), Z16, Z14
 	VFMADD231PD  64(AX), Z16, Z15
 
-skip10:
+skip11:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
@@ -2178,34 +2447,38 @@ skip10:
 	VZEROUPPER
 	RET
 
-skip7:
-	CMPQ R10, $0x00
-	JLE  skip11
+skip8:
+	CMPQ AX, $0x00
+	JLE  skip12
 
 	// Tile of 8 × 8
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	MOVQ   DX, R10
-	LEAQ   (DX)(DI*4), DX
-	MOVQ   depth+48(FP), R11
-	TESTQ  R11, R11
-	JLE    skip12
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	MOVQ    DX, AX
+	LEAQ    (DX)(DI*4), DX
+	ADDQ    $0x08, R11
+	MOVQ    depth+48(FP), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	MOVQ    R12, R11
+	TESTQ   R11, R11
+	JLE     skip13
 
-loop13:
+loop14:
 	VMOVUPD      (BX), Z8
-	VBROADCASTSD (R10), Z9
+	VBROADCASTSD (AX), Z9
 	VFMADD231PD  Z8, Z9, Z0
-	VBROADCASTSD (R10)(DI*1), Z9
+	VBROADCASTSD (AX)(DI*1), Z9
 	VFMADD231PD  Z8, Z9, Z1
-	VBROADCASTSD (R10)(DI*2), Z9
+	VBROADCASTSD (AX)(DI*2), Z9
 	VFMADD231PD  Z8, Z9, Z2
-	VBROADCASTSD (R10)(R9*1), Z9
+	VBROADCASTSD (AX)(R10*1), Z9
 	VFMADD231PD  Z8, Z9, Z3
 	VBROADCASTSD (DX), Z9
 	VFMADD231PD  Z8, Z9, Z4
@@ -2213,18 +2486,18 @@ loop13:
 	VFMADD231PD  Z8, Z9, Z5
 	VBROADCASTSD (DX)(DI*2), Z9
 	VFMADD231PD  Z8, Z9, Z6
-	VBROADCASTSD (DX)(R9*1), Z9
+	VBROADCASTSD (DX)(R10*1), Z9
 	VFMADD231PD  Z8, Z9, Z7
-	ADDQ         R8, R10
+	ADDQ         R8, AX
 	ADDQ         R8, DX
-	ADDQ         AX, BX
+	ADDQ         R9, BX
 	DECQ         R11
-	JNZ          loop13
+	JNZ          loop14
 
-skip12:
+skip13:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip14
+	JZ           skip15
 	VBROADCASTSD beta+56(FP), Z8
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z8, Z0
@@ -2243,7 +2516,7 @@ skip12:
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Z8, Z7
 
-skip14:
+skip15:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	ADDQ    SI, AX
@@ -2263,194 +2536,201 @@ skip14:
 	VZEROUPPER
 	RET
 
-skip11:
+skip12:
 	VZEROUPPER
 	RET
 
-skip1:
+skip2:
 	CMPQ rows+32(FP), $0x07
-	JNE  skip15
-	CMPQ R10, $0x10
-	JLE  skip16
+	JNE  skip16
+	CMPQ AX, $0x10
+	JLE  skip17
 
-tiles17:
+tiles18:
 	// Tile of 7 × 24
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	VXORPD Z12, Z12, Z12
-	VXORPD Z13, Z13, Z13
-	VXORPD Z14, Z14, Z14
-	VXORPD Z15, Z15, Z15
-	VXORPD Z16, Z16, Z16
-	VXORPD Z17, Z17, Z17
-	VXORPD Z18, Z18, Z18
-	VXORPD Z19, Z19, Z19
-	VXORPD Z20, Z20, Z20
-	MOVQ   DX, R11
-	LEAQ   (DX)(DI*4), R12
-	MOVQ   BX, R13
-	MOVQ   depth+48(FP), R14
-	TESTQ  R14, R14
-	JLE    skip18
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	VXORPD  Z12, Z12, Z12
+	VXORPD  Z13, Z13, Z13
+	VXORPD  Z14, Z14, Z14
+	VXORPD  Z15, Z15, Z15
+	VXORPD  Z16, Z16, Z16
+	VXORPD  Z17, Z17, Z17
+	VXORPD  Z18, Z18, Z18
+	VXORPD  Z19, Z19, Z19
+	VXORPD  Z20, Z20, Z20
+	MOVQ    DX, R12
+	LEAQ    (DX)(DI*4), R13
+	ADDQ    $0x18, R11
+	MOVQ    BX, R14
+	MOVQ    depth+48(FP), R15
+	CMPQ    R15, R11
+	CMOVQGT R11, R15
+	TESTQ   R15, R15
+	JLE     skip19
 
-loop19:
-	VMOVUPD      (R13), Z21
-	VMOVUPD      64(R13), Z22
-	VMOVUPD      128(R13), Z23
-	PREFETCHT0   192(R13)
-	PREFETCHT0   256(R13)
-	PREFETCHT0   320(R13)
-	VBROADCASTSD (R11), Z24
+loop20:
+	VMOVUPD      (R14), Z21
+	VMOVUPD      64(R14), Z22
+	VMOVUPD      128(R14), Z23
+	PREFETCHT0   192(R14)
+	PREFETCHT0   256(R14)
+	PREFETCHT0   320(R14)
+	VBROADCASTSD (R12), Z24
 	VFMADD231PD  Z21, Z24, Z0
 	VFMADD231PD  Z22, Z24, Z1
 	VFMADD231PD  Z23, Z24, Z2
-	VBROADCASTSD (R11)(DI*1), Z24
+	VBROADCASTSD (R12)(DI*1), Z24
 	VFMADD231PD  Z21, Z24, Z3
 	VFMADD231PD  Z22, Z24, Z4
 	VFMADD231PD  Z23, Z24, Z5
-	VBROADCASTSD (R11)(DI*2), Z24
+	VBROADCASTSD (R12)(DI*2), Z24
 	VFMADD231PD  Z21, Z24, Z6
 	VFMADD231PD  Z22, Z24, Z7
 	VFMADD231PD  Z23, Z24, Z8
-	VBROADCASTSD (R11)(R9*1), Z24
+	VBROADCASTSD (R12)(R10*1), Z24
 	VFMADD231PD  Z21, Z24, Z9
 	VFMADD231PD  Z22, Z24, Z10
 	VFMADD231PD  Z23, Z24, Z11
-	VBROADCASTSD (R12), Z24
+	VBROADCASTSD (R13), Z24
 	VFMADD231PD  Z21, Z24, Z12
 	VFMADD231PD  Z22, Z24, Z13
 	VFMADD231PD  Z23, Z24, Z14
-	VBROADCASTSD (R12)(DI*1), Z24
+	VBROADCASTSD (R13)(DI*1), Z24
 	VFMADD231PD  Z21, Z24, Z15
 	VFMADD231PD  Z22, Z24, Z16
 	VFMADD231PD  Z23, Z24, Z17
-	VBROADCASTSD (R12)(DI*2), Z24
+	VBROADCASTSD (R13)(DI*2), Z24
 	VFMADD231PD  Z21, Z24, Z18
 	VFMADD231PD  Z22, Z24, Z19
 	VFMADD231PD  Z23, Z24, Z20
-	ADDQ         R8, R11
 	ADDQ         R8, R12
-	ADDQ         AX, R13
-	DECQ         R14
-	JNZ          loop19
+	ADDQ         R8, R13
+	ADDQ         R9, R14
+	DECQ         R15
+	JNZ          loop20
 
-skip18:
-	MOVQ         beta+56(FP), R11
-	ADDQ         R11, R11
-	JZ           skip20
+skip19:
+	MOVQ         beta+56(FP), R12
+	ADDQ         R12, R12
+	JZ           skip21
 	VBROADCASTSD beta+56(FP), Z21
-	MOVQ         CX, R11
-	VFMADD231PD  (R11), Z21, Z0
-	VFMADD231PD  64(R11), Z21, Z1
-	VFMADD231PD  128(R11), Z21, Z2
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z21, Z3
-	VFMADD231PD  64(R11), Z21, Z4
-	VFMADD231PD  128(R11), Z21, Z5
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z21, Z6
-	VFMADD231PD  64(R11), Z21, Z7
-	VFMADD231PD  128(R11), Z21, Z8
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z21, Z9
-	VFMADD231PD  64(R11), Z21, Z10
-	VFMADD231PD  128(R11), Z21, Z11
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z21, Z12
-	VFMADD231PD  64(R11), Z21, Z13
-	VFMADD231PD  128(R11), Z21, Z14
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z21, Z15
-	VFMADD231PD  64(R11), Z21, Z16
-	VFMADD231PD  128(R11), Z21, Z17
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z21, Z18
-	VFMADD231PD  64(R11), Z21, Z19
-	VFMADD231PD  128(R11), Z21, Z20
+	MOVQ         CX, R12
+	VFMADD231PD  (R12), Z21, Z0
+	VFMADD231PD  64(R12), Z21, Z1
+	VFMADD231PD  128(R12), Z21, Z2
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z21, Z3
+	VFMADD231PD  64(R12), Z21, Z4
+	VFMADD231PD  128(R12), Z21, Z5
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z21, Z6
+	VFMADD231PD  64(R12), Z21, Z7
+	VFMADD231PD  128(R12), Z21, Z8
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z21, Z9
+	VFMADD231PD  64(R12), Z21, Z10
+	VFMADD231PD  128(R12), Z21, Z11
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z21, Z12
+	VFMADD231PD  64(R12), Z21, Z13
+	VFMADD231PD  128(R12), Z21, Z14
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z21, Z15
+	VFMADD231PD  64(R12), Z21, Z16
+	VFMADD231PD  128(R12), Z21, Z17
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z21, Z18
+	VFMADD231PD  64(R12), Z21, Z19
+	VFMADD231PD  128(R12), Z21, Z20
 
-skip20:
-	MOVQ    CX, R11
-	VMOVUPD Z0, (R11)
-	VMOVUPD Z1, 64(R11)
-	VMOVUPD Z2, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z3, (R11)
-	VMOVUPD Z4, 64(R11)
-	VMOVUPD Z5, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z6, (R11)
-	VMOVUPD Z7, 64(R11)
-	VMOVUPD Z8, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z9, (R11)
-	VMOVUPD Z10, 64(R11)
-	VMOVUPD Z11, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z12, (R11)
-	VMOVUPD Z13, 64(R11)
-	VMOVUPD Z14, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z15, (R11)
-	VMOVUPD Z16, 64(R11)
-	VMOVUPD Z17, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z18, (R11)
-	VMOVUPD Z19, 64(R11)
-	VMOVUPD Z20, 128(R11)
+skip21:
+	MOVQ    CX, R12
+	VMOVUPD Z0, (R12)
+	VMOVUPD Z1, 64(R12)
+	VMOVUPD Z2, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z3, (R12)
+	VMOVUPD Z4, 64(R12)
+	VMOVUPD Z5, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z6, (R12)
+	VMOVUPD Z7, 64(R12)
+	VMOVUPD Z8, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z9, (R12)
+	VMOVUPD Z10, 64(R12)
+	VMOVUPD Z11, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z12, (R12)
+	VMOVUPD Z13, 64(R12)
+	VMOVUPD Z14, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z15, (R12)
+	VMOVUPD Z16, 64(R12)
+	VMOVUPD Z17, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z18, (R12)
+	VMOVUPD Z19, 64(R12)
+	VMOVUPD Z20, 128(R12)
 	ADDQ    $0x000000c0, BX
 	ADDQ    $0x000000c0, CX
-	SUBQ    $0x18, R10
-	CMPQ    R10, $0x10
-	JG      tiles17
+	SUBQ    $0x18, AX
+	CMPQ    AX, $0x10
+	JG      tiles18
 
-skip16:
-	CMPQ R10, $0x08
-	JLE  skip21
+skip17:
+	CMPQ AX, $0x08
+	JLE  skip22
 
 	// Tile of 7 × 16
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	VXORPD Z12, Z12, Z12
-	VXORPD Z13, Z13, Z13
-	MOVQ   DX, R10
-	LEAQ   (DX)(DI*4), DX
-	MOVQ   depth+48(FP), R11
-	TESTQ  R11, R11
-	JLE    skip22
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	VXORPD  Z12, Z12, Z12
+	VXORPD  Z13, Z13, Z13
+	MOVQ    DX, AX
+	LEAQ    (DX)(DI*4), DX
+	ADDQ    $0x10, R11
+	MOVQ    depth+48(FP), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	MOVQ    R12, R11
+	TESTQ   R11, R11
+	JLE     skip23
 
-loop23:
+loop24:
 	VMOVUPD      (BX), Z14
 	VMOVUPD      64(BX), Z15
-	VBROADCASTSD (R10), Z16
+	VBROADCASTSD (AX), Z16
 	VFMADD231PD  Z14, Z16, Z0
 	VFMADD231PD  Z15, Z16, Z1
-	VBROADCASTSD (R10)(DI*1), Z16
+	VBROADCASTSD (AX)(DI*1), Z16
 	VFMADD231PD  Z14, Z16, Z2
 	VFMADD231PD  Z15, Z16, Z3
-	VBROADCASTSD (R10)(DI*2), Z16
+	VBROADCASTSD (AX)(DI*2), Z16
 	VFMADD231PD  Z14, Z16, Z4
 	VFMADD231PD  Z15, Z16, Z5
-	VBROADCASTSD (R10)(R9*1), Z16
+	VBROADCASTSD (AX)(R10*1), Z16
 	VFMADD231PD  Z14, Z16, Z6
 	VFMADD231PD  Z15, Z16, Z7
 	VBROADCASTSD (DX), Z16
@@ -2462,16 +2742,16 @@ loop23:
 	VBROADCASTSD (DX)(DI*2), Z16
 	VFMADD231PD  Z14, Z16, Z12
 	VFMADD231PD  Z15, Z16, Z13
-	ADDQ         R8, R10
+	ADDQ         R8, AX
 	ADDQ         R8, DX
-	ADDQ         AX, BX
+	ADDQ         R9, BX
 	DECQ         R11
-	JNZ          loop23
+	JNZ          loop24
 
-skip22:
+skip23:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip24
+	JZ           skip25
 	VBROADCASTSD beta+56(FP), Z14
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z14, Z0
@@ -2495,7 +2775,7 @@ skip22:
 	VFMADD231PD  (AX), Z14, Z12
 	VFMADD231PD  64(AX), Z14, Z13
 
-skip24:
+skip25:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
@@ -2520,33 +2800,37 @@ skip24:
 	VZEROUPPER
 	RET
 
-skip21:
-	CMPQ R10, $0x00
-	JLE  skip25
+skip22:
+	CMPQ AX, $0x00
+	JLE  skip26
 
 	// Tile of 7 × 8
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	MOVQ   DX, R10
-	LEAQ   (DX)(DI*4), DX
-	MOVQ   depth+48(FP), R11
-	TESTQ  R11, R11
-	JLE    skip26
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	MOVQ    DX, AX
+	LEAQ    (DX)(DI*4), DX
+	ADDQ    $0x08, R11
+	MOVQ    depth+48(FP), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	MOVQ    R12, R11
+	TESTQ   R11, R11
+	JLE     skip27
 
-loop27:
+loop28:
 	VMOVUPD      (BX), Z7
-	VBROADCASTSD (R10), Z8
+	VBROADCASTSD (AX), Z8
 	VFMADD231PD  Z7, Z8, Z0
-	VBROADCASTSD (R10)(DI*1), Z8
+	VBROADCASTSD (AX)(DI*1), Z8
 	VFMADD231PD  Z7, Z8, Z1
-	VBROADCASTSD (R10)(DI*2), Z8
+	VBROADCASTSD (AX)(DI*2), Z8
 	VFMADD231PD  Z7, Z8, Z2
-	VBROADCASTSD (R10)(R9*1), Z8
+	VBROADCASTSD (AX)(R10*1), Z8
 	VFMADD231PD  Z7, Z8, Z3
 	VBROADCASTSD (DX), Z8
 	VFMADD231PD  Z7, Z8, Z4
@@ -2554,16 +2838,16 @@ loop27:
 	VFMADD231PD  Z7, Z8, Z5
 	VBROADCASTSD (DX)(DI*2), Z8
 	VFMADD231PD  Z7, Z8, Z6
-	ADDQ         R8, R10
+	ADDQ         R8, AX
 	ADDQ         R8, DX
-	ADDQ         AX, BX
+	ADDQ         R9, BX
 	DECQ         R11
-	JNZ          loop27
+	JNZ          loop28
 
-skip26:
+skip27:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip28
+	JZ           skip29
 	VBROADCASTSD beta+56(FP), Z7
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z7, Z0
@@ -2580,7 +2864,7 @@ skip26:
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Z7, Z6
 
-skip28:
+skip29:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	ADDQ    SI, AX
@@ -2598,177 +2882,184 @@ skip28:
 	VZEROUPPER
 	RET
 
-skip25:
+skip26:
 	VZEROUPPER
 	RET
 
-skip15:
+skip16:
 	CMPQ rows+32(FP), $0x06
-	JNE  skip29
-	CMPQ R10, $0x10
-	JLE  skip30
+	JNE  skip30
+	CMPQ AX, $0x10
+	JLE  skip31
 
-tiles31:
+tiles32:
 	// Tile of 6 × 24
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	VXORPD Z12, Z12, Z12
-	VXORPD Z13, Z13, Z13
-	VXORPD Z14, Z14, Z14
-	VXORPD Z15, Z15, Z15
-	VXORPD Z16, Z16, Z16
-	VXORPD Z17, Z17, Z17
-	MOVQ   DX, R11
-	LEAQ   (DX)(DI*4), R12
-	MOVQ   BX, R13
-	MOVQ   depth+48(FP), R14
-	TESTQ  R14, R14
-	JLE    skip32
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	VXORPD  Z12, Z12, Z12
+	VXORPD  Z13, Z13, Z13
+	VXORPD  Z14, Z14, Z14
+	VXORPD  Z15, Z15, Z15
+	VXORPD  Z16, Z16, Z16
+	VXORPD  Z17, Z17, Z17
+	MOVQ    DX, R12
+	LEAQ    (DX)(DI*4), R13
+	ADDQ    $0x18, R11
+	MOVQ    BX, R14
+	MOVQ    depth+48(FP), R15
+	CMPQ    R15, R11
+	CMOVQGT R11, R15
+	TESTQ   R15, R15
+	JLE     skip33
 
-loop33:
-	VMOVUPD      (R13), Z18
-	VMOVUPD      64(R13), Z19
-	VMOVUPD      128(R13), Z20
-	PREFETCHT0   192(R13)
-	PREFETCHT0   256(R13)
-	PREFETCHT0   320(R13)
-	VBROADCASTSD (R11), Z21
+loop34:
+	VMOVUPD      (R14), Z18
+	VMOVUPD      64(R14), Z19
+	VMOVUPD      128(R14), Z20
+	PREFETCHT0   192(R14)
+	PREFETCHT0   256(R14)
+	PREFETCHT0   320(R14)
+	VBROADCASTSD (R12), Z21
 	VFMADD231PD  Z18, Z21, Z0
 	VFMADD231PD  Z19, Z21, Z1
 	VFMADD231PD  Z20, Z21, Z2
-	VBROADCASTSD (R11)(DI*1), Z21
+	VBROADCASTSD (R12)(DI*1), Z21
 	VFMADD231PD  Z18, Z21, Z3
 	VFMADD231PD  Z19, Z21, Z4
 	VFMADD231PD  Z20, Z21, Z5
-	VBROADCASTSD (R11)(DI*2), Z21
+	VBROADCASTSD (R12)(DI*2), Z21
 	VFMADD231PD  Z18, Z21, Z6
 	VFMADD231PD  Z19, Z21, Z7
 	VFMADD231PD  Z20, Z21, Z8
-	VBROADCASTSD (R11)(R9*1), Z21
+	VBROADCASTSD (R12)(R10*1), Z21
 	VFMADD231PD  Z18, Z21, Z9
 	VFMADD231PD  Z19, Z21, Z10
 	VFMADD231PD  Z20, Z21, Z11
-	VBROADCASTSD (R12), Z21
+	VBROADCASTSD (R13), Z21
 	VFMADD231PD  Z18, Z21, Z12
 	VFMADD231PD  Z19, Z21, Z13
 	VFMADD231PD  Z20, Z21, Z14
-	VBROADCASTSD (R12)(DI*1), Z21
+	VBROADCASTSD (R13)(DI*1), Z21
 	VFMADD231PD  Z18, Z21, Z15
 	VFMADD231PD  Z19, Z21, Z16
 	VFMADD231PD  Z20, Z21, Z17
-	ADDQ         R8, R11
 	ADDQ         R8, R12
-	ADDQ         AX, R13
-	DECQ         R14
-	JNZ          loop33
+	ADDQ         R8, R13
+	ADDQ         R9, R14
+	DECQ         R15
+	JNZ          loop34
 
-skip32:
-	MOVQ         beta+56(FP), R11
-	ADDQ         R11, R11
-	JZ           skip34
+skip33:
+	MOVQ         beta+56(FP), R12
+	ADDQ         R12, R12
+	JZ           skip35
 	VBROADCASTSD beta+56(FP), Z18
-	MOVQ         CX, R11
-	VFMADD231PD  (R11), Z18, Z0
-	VFMADD231PD  64(R11), Z18, Z1
-	VFMADD231PD  128(R11), Z18, Z2
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z18, Z3
-	VFMADD231PD  64(R11), Z18, Z4
-	VFMADD231PD  128(R11), Z18, Z5
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z18, Z6
-	VFMADD231PD  64(R11), Z18, Z7
-	VFMADD231PD  128(R11), Z18, Z8
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z18, Z9
-	VFMADD231PD  64(R11), Z18, Z10
-	VFMADD231PD  128(R11), Z18, Z11
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z18, Z12
-	VFMADD231PD  64(R11), Z18, Z13
-	VFMADD231PD  128(R11), Z18, Z14
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z18, Z15
-	VFMADD231PD  64(R11), Z18, Z16
-	VFMADD231PD  128(R11), Z18, Z17
+	MOVQ         CX, R12
+	VFMADD231PD  (R12), Z18, Z0
+	VFMADD231PD  64(R12), Z18, Z1
+	VFMADD231PD  128(R12), Z18, Z2
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z18, Z3
+	VFMADD231PD  64(R12), Z18, Z4
+	VFMADD231PD  128(R12), Z18, Z5
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z18, Z6
+	VFMADD231PD  64(R12), Z18, Z7
+	VFMADD231PD  128(R12), Z18, Z8
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z18, Z9
+	VFMADD231PD  64(R12), Z18, Z10
+	VFMADD231PD  128(R12), Z18, Z11
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z18, Z12
+	VFMADD231PD  64(R12), Z18, Z13
+	VFMADD231PD  128(R12), Z18, Z14
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z18, Z15
+	VFMADD231PD  64(R12), Z18, Z16
+	VFMADD231PD  128(R12), Z18, Z17
 
-skip34:
-	MOVQ    CX, R11
-	VMOVUPD Z0, (R11)
-	VMOVUPD Z1, 64(R11)
-	VMOVUPD Z2, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z3, (R11)
-	VMOVUPD Z4, 64(R11)
-	VMOVUPD Z5, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z6, (R11)
-	VMOVUPD Z7, 64(R11)
-	VMOVUPD Z8, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z9, (R11)
-	VMOVUPD Z10, 64(R11)
-	VMOVUPD Z11, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z12, (R11)
-	VMOVUPD Z13, 64(R11)
-	VMOVUPD Z14, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z15, (R11)
-	VMOVUPD Z16, 64(R11)
-	VMOVUPD Z17, 128(R11)
+skip35:
+	MOVQ    CX, R12
+	VMOVUPD Z0, (R12)
+	VMOVUPD Z1, 64(R12)
+	VMOVUPD Z2, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z3, (R12)
+	VMOVUPD Z4, 64(R12)
+	VMOVUPD Z5, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z6, (R12)
+	VMOVUPD Z7, 64(R12)
+	VMOVUPD Z8, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z9, (R12)
+	VMOVUPD Z10, 64(R12)
+	VMOVUPD Z11, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z12, (R12)
+	VMOVUPD Z13, 64(R12)
+	VMOVUPD Z14, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z15, (R12)
+	VMOVUPD Z16, 64(R12)
+	VMOVUPD Z17, 128(R12)
 	ADDQ    $0x000000c0, BX
 	ADDQ    $0x000000c0, CX
-	SUBQ    $0x18, R10
-	CMPQ    R10, $0x10
-	JG      tiles31
+	SUBQ    $0x18, AX
+	CMPQ    AX, $0x10
+	JG      tiles32
 
-skip30:
-	CMPQ R10, $0x08
-	JLE  skip35
+skip31:
+	CMPQ AX, $0x08
+	JLE  skip36
 
 	// Tile of 6 × 16
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	MOVQ   DX, R10
-	LEAQ   (DX)(DI*4), DX
-	MOVQ   depth+48(FP), R11
-	TESTQ  R11, R11
-	JLE    skip36
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	MOVQ    DX, AX
+	LEAQ    (DX)(DI*4), DX
+	ADDQ    $0x10, R11
+	MOVQ    depth+48(FP), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	MOVQ    R12, R11
+	TESTQ   R11, R11
+	JLE     skip37
 
-loop37:
+loop38:
 	VMOVUPD      (BX), Z12
 	VMOVUPD      64(BX), Z13
-	VBROADCASTSD (R10), Z14
+	VBROADCASTSD (AX), Z14
 	VFMADD231PD  Z12, Z14, Z0
 	VFMADD231PD  Z13, Z14, Z1
-	VBROADCASTSD (R10)(DI*1), Z14
+	VBROADCASTSD (AX)(DI*1), Z14
 	VFMADD231PD  Z12, Z14, Z2
 	VFMADD231PD  Z13, Z14, Z3
-	VBROADCASTSD (R10)(DI*2), Z14
+	VBROADCASTSD (AX)(DI*2), Z14
 	VFMADD231PD  Z12, Z14, Z4
 	VFMADD231PD  Z13, Z14, Z5
-	VBROADCASTSD (R10)(R9*1), Z14
+	VBROADCASTSD (AX)(R10*1), Z14
 	VFMADD231PD  Z12, Z14, Z6
 	VFMADD231PD  Z13, Z14, Z7
 	VBROADCASTSD (DX), Z14
@@ -2777,16 +3068,16 @@ loop37:
 	VBROADCASTSD (DX)(DI*1), Z14
 	VFMADD231PD  Z12, Z14, Z10
 	VFMADD231PD  Z13, Z14, Z11
-	ADDQ         R8, R10
+	ADDQ         R8, AX
 	ADDQ         R8, DX
-	ADDQ         AX, BX
+	ADDQ         R9, BX
 	DECQ         R11
-	JNZ          loop37
+	JNZ          loop38
 
-skip36:
+skip37:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip38
+	JZ           skip39
 	VBROADCASTSD beta+56(FP), Z12
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z12, Z0
@@ -2807,7 +3098,7 @@ skip36:
 	VFMADD231PD  (AX), Z12, Z10
 	VFMADD231PD  64(AX), Z12, Z11
 
-skip38:
+skip39:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
@@ -2829,47 +3120,51 @@ skip38:
 	VZEROUPPER
 	RET
 
-skip35:
-	CMPQ R10, $0x00
-	JLE  skip39
+skip36:
+	CMPQ AX, $0x00
+	JLE  skip40
 
 	// Tile of 6 × 8
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	MOVQ   DX, R10
-	LEAQ   (DX)(DI*4), DX
-	MOVQ   depth+48(FP), R11
-	TESTQ  R11, R11
-	JLE    skip40
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	MOVQ    DX, AX
+	LEAQ    (DX)(DI*4), DX
+	ADDQ    $0x08, R11
+	MOVQ    depth+48(FP), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	MOVQ    R12, R11
+	TESTQ   R11, R11
+	JLE     skip41
 
-loop41:
+loop42:
 	VMOVUPD      (BX), Z6
-	VBROADCASTSD (R10), Z7
+	VBROADCASTSD (AX), Z7
 	VFMADD231PD  Z6, Z7, Z0
-	VBROADCASTSD (R10)(DI*1), Z7
+	VBROADCASTSD (AX)(DI*1), Z7
 	VFMADD231PD  Z6, Z7, Z1
-	VBROADCASTSD (R10)(DI*2), Z7
+	VBROADCASTSD (AX)(DI*2), Z7
 	VFMADD231PD  Z6, Z7, Z2
-	VBROADCASTSD (R10)(R9*1), Z7
+	VBROADCASTSD (AX)(R10*1), Z7
 	VFMADD231PD  Z6, Z7, Z3
 	VBROADCASTSD (DX), Z7
 	VFMADD231PD  Z6, Z7, Z4
 	VBROADCASTSD (DX)(DI*1), Z7
 	VFMADD231PD  Z6, Z7, Z5
-	ADDQ         R8, R10
+	ADDQ         R8, AX
 	ADDQ         R8, DX
-	ADDQ         AX, BX
+	ADDQ         R9, BX
 	DECQ         R11
-	JNZ          loop41
+	JNZ          loop42
 
-skip40:
+skip41:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip42
+	JZ           skip43
 	VBROADCASTSD beta+56(FP), Z6
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z6, Z0
@@ -2884,7 +3179,7 @@ skip40:
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Z6, Z5
 
-skip42:
+skip43:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	ADDQ    SI, AX
@@ -2900,175 +3195,182 @@ skip42:
 	VZEROUPPER
 	RET
 
-skip39:
+skip40:
 	VZEROUPPER
 	RET
 
-skip29:
+skip30:
 	CMPQ rows+32(FP), $0x05
-	JNE  skip43
-	CMPQ R10, $0x10
-	JLE  skip44
+	JNE  skip44
+	CMPQ AX, $0x10
+	JLE  skip45
 
-tiles45:
+tiles46:
 	// Tile of 5 × 24
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	VXORPD Z12, Z12, Z12
-	VXORPD Z13, Z13, Z13
-	VXORPD Z14, Z14, Z14
-	MOVQ   DX, R11
-	LEAQ   (DX)(DI*4), R12
-	MOVQ   BX, R13
-	MOVQ   depth+48(FP), R14
-	TESTQ  R14, R14
-	JLE    skip46
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	VXORPD  Z12, Z12, Z12
+	VXORPD  Z13, Z13, Z13
+	VXORPD  Z14, Z14, Z14
+	MOVQ    DX, R12
+	LEAQ    (DX)(DI*4), R13
+	ADDQ    $0x18, R11
+	MOVQ    BX, R14
+	MOVQ    depth+48(FP), R15
+	CMPQ    R15, R11
+	CMOVQGT R11, R15
+	TESTQ   R15, R15
+	JLE     skip47
 
-loop47:
-	VMOVUPD      (R13), Z15
-	VMOVUPD      64(R13), Z16
-	VMOVUPD      128(R13), Z17
-	PREFETCHT0   192(R13)
-	PREFETCHT0   256(R13)
-	PREFETCHT0   320(R13)
-	VBROADCASTSD (R11), Z18
+loop48:
+	VMOVUPD      (R14), Z15
+	VMOVUPD      64(R14), Z16
+	VMOVUPD      128(R14), Z17
+	PREFETCHT0   192(R14)
+	PREFETCHT0   256(R14)
+	PREFETCHT0   320(R14)
+	VBROADCASTSD (R12), Z18
 	VFMADD231PD  Z15, Z18, Z0
 	VFMADD231PD  Z16, Z18, Z1
 	VFMADD231PD  Z17, Z18, Z2
-	VBROADCASTSD (R11)(DI*1), Z18
+	VBROADCASTSD (R12)(DI*1), Z18
 	VFMADD231PD  Z15, Z18, Z3
 	VFMADD231PD  Z16, Z18, Z4
 	VFMADD231PD  Z17, Z18, Z5
-	VBROADCASTSD (R11)(DI*2), Z18
+	VBROADCASTSD (R12)(DI*2), Z18
 	VFMADD231PD  Z15, Z18, Z6
 	VFMADD231PD  Z16, Z18, Z7
 	VFMADD231PD  Z17, Z18, Z8
-	VBROADCASTSD (R11)(R9*1), Z18
+	VBROADCASTSD (R12)(R10*1), Z18
 	VFMADD231PD  Z15, Z18, Z9
 	VFMADD231PD  Z16, Z18, Z10
 	VFMADD231PD  Z17, Z18, Z11
-	VBROADCASTSD (R12), Z18
+	VBROADCASTSD (R13), Z18
 	VFMADD231PD  Z15, Z18, Z12
 	VFMADD231PD  Z16, Z18, Z13
 	VFMADD231PD  Z17, Z18, Z14
-	ADDQ         R8, R11
 	ADDQ         R8, R12
-	ADDQ         AX, R13
-	DECQ         R14
-	JNZ          loop47
+	ADDQ         R8, R13
+	ADDQ         R9, R14
+	DECQ         R15
+	JNZ          loop48
 
-skip46:
-	MOVQ         beta+56(FP), R11
-	ADDQ         R11, R11
-	JZ           skip48
+skip47:
+	MOVQ         beta+56(FP), R12
+	ADDQ         R12, R12
+	JZ           skip49
 	VBROADCASTSD beta+56(FP), Z15
-	MOVQ         CX, R11
-	VFMADD231PD  (R11), Z15, Z0
-	VFMADD231PD  64(R11), Z15, Z1
-	VFMADD231PD  128(R11), Z15, Z2
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z15, Z3
-	VFMADD231PD  64(R11), Z15, Z4
-	VFMADD231PD  128(R11), Z15, Z5
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z15, Z6
-	VFMADD231PD  64(R11), Z15, Z7
-	VFMADD231PD  128(R11), Z15, Z8
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z15, Z9
-	VFMADD231PD  64(R11), Z15, Z10
-	VFMADD231PD  128(R11), Z15, Z11
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z15, Z12
-	VFMADD231PD  64(R11), Z15, Z13
-	VFMADD231PD  128(R11), Z15, Z14
+	MOVQ         CX, R12
+	VFMADD231PD  (R12), Z15, Z0
+	VFMADD231PD  64(R12), Z15, Z1
+	VFMADD231PD  128(R12), Z15, Z2
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z15, Z3
+	VFMADD231PD  64(R12), Z15, Z4
+	VFMADD231PD  128(R12), Z15, Z5
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z15, Z6
+	VFMADD231PD  64(R12), Z15, Z7
+	VFMADD231PD  128(R12), Z15, Z8
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z15, Z9
+	VFMADD231PD  64(R12), Z15, Z10
+	VFMADD231PD  128(R12), Z15, Z11
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z15, Z12
+	VFMADD231PD  64(R12), Z15, Z13
+	VFMADD231PD  128(R12), Z15, Z14
 
-skip48:
-	MOVQ    CX, R11
-	VMOVUPD Z0, (R11)
-	VMOVUPD Z1, 64(R11)
-	VMOVUPD Z2, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z3, (R11)
-	VMOVUPD Z4, 64(R11)
-	VMOVUPD Z5, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z6, (R11)
-	VMOVUPD Z7, 64(R11)
-	VMOVUPD Z8, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z9, (R11)
-	VMOVUPD Z10, 64(R11)
-	VMOVUPD Z11, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z12, (R11)
-	VMOVUPD Z13, 64(R11)
-	VMOVUPD Z14, 128(R11)
+skip49:
+	MOVQ    CX, R12
+	VMOVUPD Z0, (R12)
+	VMOVUPD Z1, 64(R12)
+	VMOVUPD Z2, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z3, (R12)
+	VMOVUPD Z4, 64(R12)
+	VMOVUPD Z5, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z6, (R12)
+	VMOVUPD Z7, 64(R12)
+	VMOVUPD Z8, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z9, (R12)
+	VMOVUPD Z10, 64(R12)
+	VMOVUPD Z11, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z12, (R12)
+	VMOVUPD Z13, 64(R12)
+	VMOVUPD Z14, 128(R12)
 	ADDQ    $0x000000c0, BX
 	ADDQ    $0x000000c0, CX
-	SUBQ    $0x18, R10
-	CMPQ    R10, $0x10
-	JG      tiles45
+	SUBQ    $0x18, AX
+	CMPQ    AX, $0x10
+	JG      tiles46
 
-skip44:
-	CMPQ R10, $0x08
-	JLE  skip49
+skip45:
+	CMPQ AX, $0x08
+	JLE  skip50
 
 	// Tile of 5 × 16
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	MOVQ   DX, R10
-	LEAQ   (DX)(DI*4), DX
-	MOVQ   depth+48(FP), R11
-	TESTQ  R11, R11
-	JLE    skip50
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	MOVQ    DX, AX
+	LEAQ    (DX)(DI*4), DX
+	ADDQ    $0x10, R11
+	MOVQ    depth+48(FP), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	MOVQ    R12, R11
+	TESTQ   R11, R11
+	JLE     skip51
 
-loop51:
+loop52:
 	VMOVUPD      (BX), Z10
 	VMOVUPD      64(BX), Z11
-	VBROADCASTSD (R10), Z12
+	VBROADCASTSD (AX), Z12
 	VFMADD231PD  Z10, Z12, Z0
 	VFMADD231PD  Z11, Z12, Z1
-	VBROADCASTSD (R10)(DI*1), Z12
+	VBROADCASTSD (AX)(DI*1), Z12
 	VFMADD231PD  Z10, Z12, Z2
 	VFMADD231PD  Z11, Z12, Z3
-	VBROADCASTSD (R10)(DI*2), Z12
+	VBROADCASTSD (AX)(DI*2), Z12
 	VFMADD231PD  Z10, Z12, Z4
 	VFMADD231PD  Z11, Z12, Z5
-	VBROADCASTSD (R10)(R9*1), Z12
+	VBROADCASTSD (AX)(R10*1), Z12
 	VFMADD231PD  Z10, Z12, Z6
 	VFMADD231PD  Z11, Z12, Z7
 	VBROADCASTSD (DX), Z12
 	VFMADD231PD  Z10, Z12, Z8
 	VFMADD231PD  Z11, Z12, Z9
-	ADDQ         R8, R10
+	ADDQ         R8, AX
 	ADDQ         R8, DX
-	ADDQ         AX, BX
+	ADDQ         R9, BX
 	DECQ         R11
-	JNZ          loop51
+	JNZ          loop52
 
-skip50:
+skip51:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip52
+	JZ           skip53
 	VBROADCASTSD beta+56(FP), Z10
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z10, Z0
@@ -3086,7 +3388,7 @@ skip50:
 	VFMADD231PD  (AX), Z10, Z8
 	VFMADD231PD  64(AX), Z10, Z9
 
-skip52:
+skip53:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
@@ -3105,44 +3407,48 @@ skip52:
 	VZEROUPPER
 	RET
 
-skip49:
-	CMPQ R10, $0x00
-	JLE  skip53
+skip50:
+	CMPQ AX, $0x00
+	JLE  skip54
 
 	// Tile of 5 × 8
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	MOVQ   DX, R10
-	LEAQ   (DX)(DI*4), DX
-	MOVQ   depth+48(FP), R11
-	TESTQ  R11, R11
-	JLE    skip54
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	MOVQ    DX, AX
+	LEAQ    (DX)(DI*4), DX
+	ADDQ    $0x08, R11
+	MOVQ    depth+48(FP), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	MOVQ    R12, R11
+	TESTQ   R11, R11
+	JLE     skip55
 
-loop55:
+loop56:
 	VMOVUPD      (BX), Z5
-	VBROADCASTSD (R10), Z6
+	VBROADCASTSD (AX), Z6
 	VFMADD231PD  Z5, Z6, Z0
-	VBROADCASTSD (R10)(DI*1), Z6
+	VBROADCASTSD (AX)(DI*1), Z6
 	VFMADD231PD  Z5, Z6, Z1
-	VBROADCASTSD (R10)(DI*2), Z6
+	VBROADCASTSD (AX)(DI*2), Z6
 	VFMADD231PD  Z5, Z6, Z2
-	VBROADCASTSD (R10)(R9*1), Z6
+	VBROADCASTSD (AX)(R10*1), Z6
 	VFMADD231PD  Z5, Z6, Z3
 	VBROADCASTSD (DX), Z6
 	VFMADD231PD  Z5, Z6, Z4
-	ADDQ         R8, R10
+	ADDQ         R8, AX
 	ADDQ         R8, DX
-	ADDQ         AX, BX
+	ADDQ         R9, BX
 	DECQ         R11
-	JNZ          loop55
+	JNZ          loop56
 
-skip54:
+skip55:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip56
+	JZ           skip57
 	VBROADCASTSD beta+56(FP), Z5
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z5, Z0
@@ -3155,7 +3461,7 @@ skip54:
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Z5, Z4
 
-skip56:
+skip57:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	ADDQ    SI, AX
@@ -3169,151 +3475,158 @@ skip56:
 	VZEROUPPER
 	RET
 
-skip53:
+skip54:
 	VZEROUPPER
 	RET
 
-skip43:
+skip44:
 	CMPQ rows+32(FP), $0x04
-	JNE  skip57
-	CMPQ R10, $0x10
-	JLE  skip58
+	JNE  skip58
+	CMPQ AX, $0x10
+	JLE  skip59
 
-tiles59:
+tiles60:
 	// Tile of 4 × 24
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	MOVQ   DX, R11
-	MOVQ   BX, R12
-	MOVQ   depth+48(FP), R13
-	TESTQ  R13, R13
-	JLE    skip60
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	MOVQ    DX, R12
+	ADDQ    $0x18, R11
+	MOVQ    BX, R13
+	MOVQ    depth+48(FP), R14
+	CMPQ    R14, R11
+	CMOVQGT R11, R14
+	TESTQ   R14, R14
+	JLE     skip61
 
-loop61:
-	VMOVUPD      (R12), Z12
-	VMOVUPD      64(R12), Z13
-	VMOVUPD      128(R12), Z14
-	PREFETCHT0   192(R12)
-	PREFETCHT0   256(R12)
-	PREFETCHT0   320(R12)
-	VBROADCASTSD (R11), Z15
+loop62:
+	VMOVUPD      (R13), Z12
+	VMOVUPD      64(R13), Z13
+	VMOVUPD      128(R13), Z14
+	PREFETCHT0   192(R13)
+	PREFETCHT0   256(R13)
+	PREFETCHT0   320(R13)
+	VBROADCASTSD (R12), Z15
 	VFMADD231PD  Z12, Z15, Z0
 	VFMADD231PD  Z13, Z15, Z1
 	VFMADD231PD  Z14, Z15, Z2
-	VBROADCASTSD (R11)(DI*1), Z15
+	VBROADCASTSD (R12)(DI*1), Z15
 	VFMADD231PD  Z12, Z15, Z3
 	VFMADD231PD  Z13, Z15, Z4
 	VFMADD231PD  Z14, Z15, Z5
-	VBROADCASTSD (R11)(DI*2), Z15
+	VBROADCASTSD (R12)(DI*2), Z15
 	VFMADD231PD  Z12, Z15, Z6
 	VFMADD231PD  Z13, Z15, Z7
 	VFMADD231PD  Z14, Z15, Z8
-	VBROADCASTSD (R11)(R9*1), Z15
+	VBROADCASTSD (R12)(R10*1), Z15
 	VFMADD231PD  Z12, Z15, Z9
 	VFMADD231PD  Z13, Z15, Z10
 	VFMADD231PD  Z14, Z15, Z11
-	ADDQ         R8, R11
-	ADDQ         AX, R12
-	DECQ         R13
-	JNZ          loop61
+	ADDQ         R8, R12
+	ADDQ         R9, R13
+	DECQ         R14
+	JNZ          loop62
 
-skip60:
-	MOVQ         beta+56(FP), R11
-	ADDQ         R11, R11
-	JZ           skip62
+skip61:
+	MOVQ         beta+56(FP), R12
+	ADDQ         R12, R12
+	JZ           skip63
 	VBROADCASTSD beta+56(FP), Z12
-	MOVQ         CX, R11
-	VFMADD231PD  (R11), Z12, Z0
-	VFMADD231PD  64(R11), Z12, Z1
-	VFMADD231PD  128(R11), Z12, Z2
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z12, Z3
-	VFMADD231PD  64(R11), Z12, Z4
-	VFMADD231PD  128(R11), Z12, Z5
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z12, Z6
-	VFMADD231PD  64(R11), Z12, Z7
-	VFMADD231PD  128(R11), Z12, Z8
-	ADDQ         SI, R11
-	VFMADD231PD  (R11), Z12, Z9
-	VFMADD231PD  64(R11), Z12, Z10
-	VFMADD231PD  128(R11), Z12, Z11
+	MOVQ         CX, R12
+	VFMADD231PD  (R12), Z12, Z0
+	VFMADD231PD  64(R12), Z12, Z1
+	VFMADD231PD  128(R12), Z12, Z2
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z12, Z3
+	VFMADD231PD  64(R12), Z12, Z4
+	VFMADD231PD  128(R12), Z12, Z5
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z12, Z6
+	VFMADD231PD  64(R12), Z12, Z7
+	VFMADD231PD  128(R12), Z12, Z8
+	ADDQ         SI, R12
+	VFMADD231PD  (R12), Z12, Z9
+	VFMADD231PD  64(R12), Z12, Z10
+	VFMADD231PD  128(R12), Z12, Z11
 
-skip62:
-	MOVQ    CX, R11
-	VMOVUPD Z0, (R11)
-	VMOVUPD Z1, 64(R11)
-	VMOVUPD Z2, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z3, (R11)
-	VMOVUPD Z4, 64(R11)
-	VMOVUPD Z5, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z6, (R11)
-	VMOVUPD Z7, 64(R11)
-	VMOVUPD Z8, 128(R11)
-	ADDQ    SI, R11
-	VMOVUPD Z9, (R11)
-	VMOVUPD Z10, 64(R11)
-	VMOVUPD Z11, 128(R11)
+skip63:
+	MOVQ    CX, R12
+	VMOVUPD Z0, (R12)
+	VMOVUPD Z1, 64(R12)
+	VMOVUPD Z2, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z3, (R12)
+	VMOVUPD Z4, 64(R12)
+	VMOVUPD Z5, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z6, (R12)
+	VMOVUPD Z7, 64(R12)
+	VMOVUPD Z8, 128(R12)
+	ADDQ    SI, R12
+	VMOVUPD Z9, (R12)
+	VMOVUPD Z10, 64(R12)
+	VMOVUPD Z11, 128(R12)
 	ADDQ    $0x000000c0, BX
 	ADDQ    $0x000000c0, CX
-	SUBQ    $0x18, R10
-	CMPQ    R10, $0x10
-	JG      tiles59
+	SUBQ    $0x18, AX
+	CMPQ    AX, $0x10
+	JG      tiles60
 
-skip58:
-	CMPQ R10, $0x08
-	JLE  skip63
+skip59:
+	CMPQ AX, $0x08
+	JLE  skip64
 
 	// Tile of 4 × 16
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R10
-	TESTQ  R10, R10
-	JLE    skip64
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	MOVQ    DX, AX
+	ADDQ    $0x10, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip65
 
-loop65:
-	VMOVUPD      (BX), Z8
-	VMOVUPD      64(BX), Z9
-	VBROADCASTSD (DX), Z10
+loop66:
+	VMOVUPD      (DX), Z8
+	VMOVUPD      64(DX), Z9
+	VBROADCASTSD (AX), Z10
 	VFMADD231PD  Z8, Z10, Z0
 	VFMADD231PD  Z9, Z10, Z1
-	VBROADCASTSD (DX)(DI*1), Z10
+	VBROADCASTSD (AX)(DI*1), Z10
 	VFMADD231PD  Z8, Z10, Z2
 	VFMADD231PD  Z9, Z10, Z3
-	VBROADCASTSD (DX)(DI*2), Z10
+	VBROADCASTSD (AX)(DI*2), Z10
 	VFMADD231PD  Z8, Z10, Z4
 	VFMADD231PD  Z9, Z10, Z5
-	VBROADCASTSD (DX)(R9*1), Z10
+	VBROADCASTSD (AX)(R10*1), Z10
 	VFMADD231PD  Z8, Z10, Z6
 	VFMADD231PD  Z9, Z10, Z7
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R10
-	JNZ          loop65
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop66
 
-skip64:
+skip65:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip66
+	JZ           skip67
 	VBROADCASTSD beta+56(FP), Z8
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z8, Z0
@@ -3328,7 +3641,7 @@ skip64:
 	VFMADD231PD  (AX), Z8, Z6
 	VFMADD231PD  64(AX), Z8, Z7
 
-skip66:
+skip67:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
@@ -3344,39 +3657,43 @@ skip66:
 	VZEROUPPER
 	RET
 
-skip63:
-	CMPQ R10, $0x00
-	JLE  skip67
+skip64:
+	CMPQ AX, $0x00
+	JLE  skip68
 
 	// Tile of 4 × 8
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R10
-	TESTQ  R10, R10
-	JLE    skip68
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	MOVQ    DX, AX
+	ADDQ    $0x08, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip69
 
-loop69:
-	VMOVUPD      (BX), Z4
-	VBROADCASTSD (DX), Z5
+loop70:
+	VMOVUPD      (DX), Z4
+	VBROADCASTSD (AX), Z5
 	VFMADD231PD  Z4, Z5, Z0
-	VBROADCASTSD (DX)(DI*1), Z5
+	VBROADCASTSD (AX)(DI*1), Z5
 	VFMADD231PD  Z4, Z5, Z1
-	VBROADCASTSD (DX)(DI*2), Z5
+	VBROADCASTSD (AX)(DI*2), Z5
 	VFMADD231PD  Z4, Z5, Z2
-	VBROADCASTSD (DX)(R9*1), Z5
+	VBROADCASTSD (AX)(R10*1), Z5
 	VFMADD231PD  Z4, Z5, Z3
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R10
-	JNZ          loop69
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop70
 
-skip68:
+skip69:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip70
+	JZ           skip71
 	VBROADCASTSD beta+56(FP), Z4
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z4, Z0
@@ -3387,7 +3704,7 @@ skip68:
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Z4, Z3
 
-skip70:
+skip71:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	ADDQ    SI, AX
@@ -3399,131 +3716,138 @@ skip70:
 	VZEROUPPER
 	RET
 
-skip67:
+skip68:
 	VZEROUPPER
 	RET
 
-skip57:
+skip58:
 	CMPQ rows+32(FP), $0x03
-	JNE  skip71
-	CMPQ R10, $0x10
-	JLE  skip72
+	JNE  skip72
+	CMPQ AX, $0x10
+	JLE  skip73
 
-tiles73:
+tiles74:
 	// Tile of 3 × 24
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	MOVQ   DX, R9
-	MOVQ   BX, R11
-	MOVQ   depth+48(FP), R12
-	TESTQ  R12, R12
-	JLE    skip74
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	MOVQ    DX, R10
+	ADDQ    $0x18, R11
+	MOVQ    BX, R12
+	MOVQ    depth+48(FP), R13
+	CMPQ    R13, R11
+	CMOVQGT R11, R13
+	TESTQ   R13, R13
+	JLE     skip75
 
-loop75:
-	VMOVUPD      (R11), Z9
-	VMOVUPD      64(R11), Z10
-	VMOVUPD      128(R11), Z11
-	PREFETCHT0   192(R11)
-	PREFETCHT0   256(R11)
-	PREFETCHT0   320(R11)
-	VBROADCASTSD (R9), Z12
+loop76:
+	VMOVUPD      (R12), Z9
+	VMOVUPD      64(R12), Z10
+	VMOVUPD      128(R12), Z11
+	PREFETCHT0   192(R12)
+	PREFETCHT0   256(R12)
+	PREFETCHT0   320(R12)
+	VBROADCASTSD (R10), Z12
 	VFMADD231PD  Z9, Z12, Z0
 	VFMADD231PD  Z10, Z12, Z1
 	VFMADD231PD  Z11, Z12, Z2
-	VBROADCASTSD (R9)(DI*1), Z12
+	VBROADCASTSD (R10)(DI*1), Z12
 	VFMADD231PD  Z9, Z12, Z3
 	VFMADD231PD  Z10, Z12, Z4
 	VFMADD231PD  Z11, Z12, Z5
-	VBROADCASTSD (R9)(DI*2), Z12
+	VBROADCASTSD (R10)(DI*2), Z12
 	VFMADD231PD  Z9, Z12, Z6
 	VFMADD231PD  Z10, Z12, Z7
 	VFMADD231PD  Z11, Z12, Z8
-	ADDQ         R8, R9
-	ADDQ         AX, R11
-	DECQ         R12
-	JNZ          loop75
+	ADDQ         R8, R10
+	ADDQ         R9, R12
+	DECQ         R13
+	JNZ          loop76
 
-skip74:
-	MOVQ         beta+56(FP), R9
-	ADDQ         R9, R9
-	JZ           skip76
+skip75:
+	MOVQ         beta+56(FP), R10
+	ADDQ         R10, R10
+	JZ           skip77
 	VBROADCASTSD beta+56(FP), Z9
-	MOVQ         CX, R9
-	VFMADD231PD  (R9), Z9, Z0
-	VFMADD231PD  64(R9), Z9, Z1
-	VFMADD231PD  128(R9), Z9, Z2
-	ADDQ         SI, R9
-	VFMADD231PD  (R9), Z9, Z3
-	VFMADD231PD  64(R9), Z9, Z4
-	VFMADD231PD  128(R9), Z9, Z5
-	ADDQ         SI, R9
-	VFMADD231PD  (R9), Z9, Z6
-	VFMADD231PD  64(R9), Z9, Z7
-	VFMADD231PD  128(R9), Z9, Z8
+	MOVQ         CX, R10
+	VFMADD231PD  (R10), Z9, Z0
+	VFMADD231PD  64(R10), Z9, Z1
+	VFMADD231PD  128(R10), Z9, Z2
+	ADDQ         SI, R10
+	VFMADD231PD  (R10), Z9, Z3
+	VFMADD231PD  64(R10), Z9, Z4
+	VFMADD231PD  128(R10), Z9, Z5
+	ADDQ         SI, R10
+	VFMADD231PD  (R10), Z9, Z6
+	VFMADD231PD  64(R10), Z9, Z7
+	VFMADD231PD  128(R10), Z9, Z8
 
-skip76:
-	MOVQ    CX, R9
-	VMOVUPD Z0, (R9)
-	VMOVUPD Z1, 64(R9)
-	VMOVUPD Z2, 128(R9)
-	ADDQ    SI, R9
-	VMOVUPD Z3, (R9)
-	VMOVUPD Z4, 64(R9)
-	VMOVUPD Z5, 128(R9)
-	ADDQ    SI, R9
-	VMOVUPD Z6, (R9)
-	VMOVUPD Z7, 64(R9)
-	VMOVUPD Z8, 128(R9)
+skip77:
+	MOVQ    CX, R10
+	VMOVUPD Z0, (R10)
+	VMOVUPD Z1, 64(R10)
+	VMOVUPD Z2, 128(R10)
+	ADDQ    SI, R10
+	VMOVUPD Z3, (R10)
+	VMOVUPD Z4, 64(R10)
+	VMOVUPD Z5, 128(R10)
+	ADDQ    SI, R10
+	VMOVUPD Z6, (R10)
+	VMOVUPD Z7, 64(R10)
+	VMOVUPD Z8, 128(R10)
 	ADDQ    $0x000000c0, BX
 	ADDQ    $0x000000c0, CX
-	SUBQ    $0x18, R10
-	CMPQ    R10, $0x10
-	JG      tiles73
+	SUBQ    $0x18, AX
+	CMPQ    AX, $0x10
+	JG      tiles74
 
-skip72:
-	CMPQ R10, $0x08
-	JLE  skip77
+skip73:
+	CMPQ AX, $0x08
+	JLE  skip78
 
 	// Tile of 3 × 16
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip78
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	MOVQ    DX, AX
+	ADDQ    $0x10, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip79
 
-loop79:
-	VMOVUPD      (BX), Z6
-	VMOVUPD      64(BX), Z7
-	VBROADCASTSD (DX), Z8
+loop80:
+	VMOVUPD      (DX), Z6
+	VMOVUPD      64(DX), Z7
+	VBROADCASTSD (AX), Z8
 	VFMADD231PD  Z6, Z8, Z0
 	VFMADD231PD  Z7, Z8, Z1
-	VBROADCASTSD (DX)(DI*1), Z8
+	VBROADCASTSD (AX)(DI*1), Z8
 	VFMADD231PD  Z6, Z8, Z2
 	VFMADD231PD  Z7, Z8, Z3
-	VBROADCASTSD (DX)(DI*2), Z8
+	VBROADCASTSD (AX)(DI*2), Z8
 	VFMADD231PD  Z6, Z8, Z4
 	VFMADD231PD  Z7, Z8, Z5
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R9
-	JNZ          loop79
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop80
 
-skip78:
+skip79:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip80
+	JZ           skip81
 	VBROADCASTSD beta+56(FP), Z6
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z6, Z0
@@ -3535,7 +3859,7 @@ skip78:
 	VFMADD231PD  (AX), Z6, Z4
 	VFMADD231PD  64(AX), Z6, Z5
 
-skip80:
+skip81:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
@@ -3548,36 +3872,40 @@ skip80:
 	VZEROUPPER
 	RET
 
-skip77:
-	CMPQ R10, $0x00
-	JLE  skip81
+skip78:
+	CMPQ AX, $0x00
+	JLE  skip82
 
 	// Tile of 3 × 8
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip82
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	MOVQ    DX, AX
+	ADDQ    $0x08, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip83
 
-loop83:
-	VMOVUPD      (BX), Z3
-	VBROADCASTSD (DX), Z4
+loop84:
+	VMOVUPD      (DX), Z3
+	VBROADCASTSD (AX), Z4
 	VFMADD231PD  Z3, Z4, Z0
-	VBROADCASTSD (DX)(DI*1), Z4
+	VBROADCASTSD (AX)(DI*1), Z4
 	VFMADD231PD  Z3, Z4, Z1
-	VBROADCASTSD (DX)(DI*2), Z4
+	VBROADCASTSD (AX)(DI*2), Z4
 	VFMADD231PD  Z3, Z4, Z2
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R9
-	JNZ          loop83
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop84
 
-skip82:
+skip83:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip84
+	JZ           skip85
 	VBROADCASTSD beta+56(FP), Z3
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z3, Z0
@@ -3586,7 +3914,7 @@ skip82:
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Z3, Z2
 
-skip84:
+skip85:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	ADDQ    SI, AX
@@ -3596,111 +3924,118 @@ skip84:
 	VZEROUPPER
 	RET
 
-skip81:
+skip82:
 	VZEROUPPER
 	RET
 
-skip71:
+skip72:
 	CMPQ rows+32(FP), $0x02
-	JNE  skip85
-	CMPQ R10, $0x10
-	JLE  skip86
+	JNE  skip86
+	CMPQ AX, $0x10
+	JLE  skip87
 
-tiles87:
+tiles88:
 	// Tile of 2 × 24
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	MOVQ   DX, R9
-	MOVQ   BX, R11
-	MOVQ   depth+48(FP), R12
-	TESTQ  R12, R12
-	JLE    skip88
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	MOVQ    DX, R10
+	ADDQ    $0x18, R11
+	MOVQ    BX, R12
+	MOVQ    depth+48(FP), R13
+	CMPQ    R13, R11
+	CMOVQGT R11, R13
+	TESTQ   R13, R13
+	JLE     skip89
 
-loop89:
-	VMOVUPD      (R11), Z6
-	VMOVUPD      64(R11), Z7
-	VMOVUPD      128(R11), Z8
-	PREFETCHT0   192(R11)
-	PREFETCHT0   256(R11)
-	PREFETCHT0   320(R11)
-	VBROADCASTSD (R9), Z9
+loop90:
+	VMOVUPD      (R12), Z6
+	VMOVUPD      64(R12), Z7
+	VMOVUPD      128(R12), Z8
+	PREFETCHT0   192(R12)
+	PREFETCHT0   256(R12)
+	PREFETCHT0   320(R12)
+	VBROADCASTSD (R10), Z9
 	VFMADD231PD  Z6, Z9, Z0
 	VFMADD231PD  Z7, Z9, Z1
 	VFMADD231PD  Z8, Z9, Z2
-	VBROADCASTSD (R9)(DI*1), Z9
+	VBROADCASTSD (R10)(DI*1), Z9
 	VFMADD231PD  Z6, Z9, Z3
 	VFMADD231PD  Z7, Z9, Z4
 	VFMADD231PD  Z8, Z9, Z5
-	ADDQ         R8, R9
-	ADDQ         AX, R11
-	DECQ         R12
-	JNZ          loop89
+	ADDQ         R8, R10
+	ADDQ         R9, R12
+	DECQ         R13
+	JNZ          loop90
 
-skip88:
-	MOVQ         beta+56(FP), R9
-	ADDQ         R9, R9
-	JZ           skip90
+skip89:
+	MOVQ         beta+56(FP), R10
+	ADDQ         R10, R10
+	JZ           skip91
 	VBROADCASTSD beta+56(FP), Z6
-	MOVQ         CX, R9
-	VFMADD231PD  (R9), Z6, Z0
-	VFMADD231PD  64(R9), Z6, Z1
-	VFMADD231PD  128(R9), Z6, Z2
-	ADDQ         SI, R9
-	VFMADD231PD  (R9), Z6, Z3
-	VFMADD231PD  64(R9), Z6, Z4
-	VFMADD231PD  128(R9), Z6, Z5
+	MOVQ         CX, R10
+	VFMADD231PD  (R10), Z6, Z0
+	VFMADD231PD  64(R10), Z6, Z1
+	VFMADD231PD  128(R10), Z6, Z2
+	ADDQ         SI, R10
+	VFMADD231PD  (R10), Z6, Z3
+	VFMADD231PD  64(R10), Z6, Z4
+	VFMADD231PD  128(R10), Z6, Z5
 
-skip90:
-	MOVQ    CX, R9
-	VMOVUPD Z0, (R9)
-	VMOVUPD Z1, 64(R9)
-	VMOVUPD Z2, 128(R9)
-	ADDQ    SI, R9
-	VMOVUPD Z3, (R9)
-	VMOVUPD Z4, 64(R9)
-	VMOVUPD Z5, 128(R9)
+skip91:
+	MOVQ    CX, R10
+	VMOVUPD Z0, (R10)
+	VMOVUPD Z1, 64(R10)
+	VMOVUPD Z2, 128(R10)
+	ADDQ    SI, R10
+	VMOVUPD Z3, (R10)
+	VMOVUPD Z4, 64(R10)
+	VMOVUPD Z5, 128(R10)
 	ADDQ    $0x000000c0, BX
 	ADDQ    $0x000000c0, CX
-	SUBQ    $0x18, R10
-	CMPQ    R10, $0x10
-	JG      tiles87
+	SUBQ    $0x18, AX
+	CMPQ    AX, $0x10
+	JG      tiles88
 
-skip86:
-	CMPQ R10, $0x08
-	JLE  skip91
+skip87:
+	CMPQ AX, $0x08
+	JLE  skip92
 
 	// Tile of 2 × 16
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip92
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	MOVQ    DX, AX
+	ADDQ    $0x10, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip93
 
-loop93:
-	VMOVUPD      (BX), Z4
-	VMOVUPD      64(BX), Z5
-	VBROADCASTSD (DX), Z6
+loop94:
+	VMOVUPD      (DX), Z4
+	VMOVUPD      64(DX), Z5
+	VBROADCASTSD (AX), Z6
 	VFMADD231PD  Z4, Z6, Z0
 	VFMADD231PD  Z5, Z6, Z1
-	VBROADCASTSD (DX)(DI*1), Z6
+	VBROADCASTSD (AX)(DI*1), Z6
 	VFMADD231PD  Z4, Z6, Z2
 	VFMADD231PD  Z5, Z6, Z3
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R9
-	JNZ          loop93
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop94
 
-skip92:
+skip93:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip94
+	JZ           skip95
 	VBROADCASTSD beta+56(FP), Z4
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z4, Z0
@@ -3709,7 +4044,7 @@ skip92:
 	VFMADD231PD  (AX), Z4, Z2
 	VFMADD231PD  64(AX), Z4, Z3
 
-skip94:
+skip95:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
@@ -3719,40 +4054,44 @@ skip94:
 	VZEROUPPER
 	RET
 
-skip91:
-	CMPQ R10, $0x00
-	JLE  skip95
+skip92:
+	CMPQ AX, $0x00
+	JLE  skip96
 
 	// Tile of 2 × 8
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip96
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	MOVQ    DX, AX
+	ADDQ    $0x08, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip97
 
-loop97:
-	VMOVUPD      (BX), Z2
-	VBROADCASTSD (DX), Z3
+loop98:
+	VMOVUPD      (DX), Z2
+	VBROADCASTSD (AX), Z3
 	VFMADD231PD  Z2, Z3, Z0
-	VBROADCASTSD (DX)(DI*1), Z3
+	VBROADCASTSD (AX)(DI*1), Z3
 	VFMADD231PD  Z2, Z3, Z1
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         R9
-	JNZ          loop97
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop98
 
-skip96:
+skip97:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip98
+	JZ           skip99
 	VBROADCASTSD beta+56(FP), Z2
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z2, Z0
 	ADDQ         SI, AX
 	VFMADD231PD  (AX), Z2, Z1
 
-skip98:
+skip99:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	ADDQ    SI, AX
@@ -3760,26 +4099,29 @@ skip98:
 	VZEROUPPER
 	RET
 
-skip95:
+skip96:
 	VZEROUPPER
 	RET
 
-skip85:
-	CMPQ R10, $0x10
-	JLE  skip99
+skip86:
+	CMPQ AX, $0x10
+	JLE  skip100
 
-tiles100:
+tiles101:
 	// Tile of 1 × 24
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	MOVQ   DX, SI
-	MOVQ   BX, DI
-	MOVQ   depth+48(FP), R9
-	TESTQ  R9, R9
-	JLE    skip101
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	MOVQ    DX, SI
+	ADDQ    $0x18, R11
+	MOVQ    BX, DI
+	MOVQ    depth+48(FP), R10
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	TESTQ   R10, R10
+	JLE     skip102
 
-loop102:
+loop103:
 	VMOVUPD      (DI), Z3
 	VMOVUPD      64(DI), Z4
 	VMOVUPD      128(DI), Z5
@@ -3791,105 +4133,113 @@ loop102:
 	VFMADD231PD  Z4, Z6, Z1
 	VFMADD231PD  Z5, Z6, Z2
 	ADDQ         R8, SI
-	ADDQ         AX, DI
-	DECQ         R9
-	JNZ          loop102
+	ADDQ         R9, DI
+	DECQ         R10
+	JNZ          loop103
 
-skip101:
+skip102:
 	MOVQ         beta+56(FP), SI
 	ADDQ         SI, SI
-	JZ           skip103
+	JZ           skip104
 	VBROADCASTSD beta+56(FP), Z3
 	MOVQ         CX, SI
 	VFMADD231PD  (SI), Z3, Z0
 	VFMADD231PD  64(SI), Z3, Z1
 	VFMADD231PD  128(SI), Z3, Z2
 
-skip103:
+skip104:
 	MOVQ    CX, SI
 	VMOVUPD Z0, (SI)
 	VMOVUPD Z1, 64(SI)
 	VMOVUPD Z2, 128(SI)
 	ADDQ    $0x000000c0, BX
 	ADDQ    $0x000000c0, CX
-	SUBQ    $0x18, R10
-	CMPQ    R10, $0x10
-	JG      tiles100
+	SUBQ    $0x18, AX
+	CMPQ    AX, $0x10
+	JG      tiles101
 
-skip99:
-	CMPQ R10, $0x08
-	JLE  skip104
+skip100:
+	CMPQ AX, $0x08
+	JLE  skip105
 
 	// Tile of 1 × 16
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), SI
-	TESTQ  SI, SI
-	JLE    skip105
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	MOVQ    DX, AX
+	ADDQ    $0x10, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip106
 
-loop106:
-	VMOVUPD      (BX), Z2
-	VMOVUPD      64(BX), Z3
-	VBROADCASTSD (DX), Z4
+loop107:
+	VMOVUPD      (DX), Z2
+	VMOVUPD      64(DX), Z3
+	VBROADCASTSD (AX), Z4
 	VFMADD231PD  Z2, Z4, Z0
 	VFMADD231PD  Z3, Z4, Z1
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         SI
-	JNZ          loop106
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop107
 
-skip105:
+skip106:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip107
+	JZ           skip108
 	VBROADCASTSD beta+56(FP), Z2
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z2, Z0
 	VFMADD231PD  64(AX), Z2, Z1
 
-skip107:
+skip108:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VZEROUPPER
 	RET
 
-skip104:
-	CMPQ R10, $0x00
-	JLE  skip108
+skip105:
+	CMPQ AX, $0x00
+	JLE  skip109
 
 	// Tile of 1 × 8
-	VXORPD Z0, Z0, Z0
-	MOVQ   BX, BX
-	MOVQ   depth+48(FP), SI
-	TESTQ  SI, SI
-	JLE    skip109
+	VXORPD  Z0, Z0, Z0
+	MOVQ    DX, AX
+	ADDQ    $0x08, R11
+	MOVQ    BX, DX
+	MOVQ    depth+48(FP), BX
+	CMPQ    BX, R11
+	CMOVQGT R11, BX
+	TESTQ   BX, BX
+	JLE     skip110
 
-loop110:
-	VMOVUPD      (BX), Z1
-	VBROADCASTSD (DX), Z2
+loop111:
+	VMOVUPD      (DX), Z1
+	VBROADCASTSD (AX), Z2
 	VFMADD231PD  Z1, Z2, Z0
-	ADDQ         R8, DX
-	ADDQ         AX, BX
-	DECQ         SI
-	JNZ          loop110
+	ADDQ         R8, AX
+	ADDQ         R9, DX
+	DECQ         BX
+	JNZ          loop111
 
-skip109:
+skip110:
 	MOVQ         beta+56(FP), AX
 	ADDQ         AX, AX
-	JZ           skip111
+	JZ           skip112
 	VBROADCASTSD beta+56(FP), Z1
 	MOVQ         CX, AX
 	VFMADD231PD  (AX), Z1, Z0
 
-skip111:
+skip112:
 	MOVQ    CX, AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
 	RET
 
-skip108:
+skip109:
 	VZEROUPPER
 	RET
 
@@ -4027,238 +4377,360 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func gramSchmidtAVX512(z *Matrix, norm2 []float64, relative float64, absolute float64)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3
-TEXT ·gramSchmidtAVX512(SB), $0-48
+// func gramSchmidtAVX512(z *Matrix, norm2 []float64, group int, relative float64, absolute float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3
+TEXT ·gramSchmidtAVX512(SB), $528-56
 	MOVQ z+0(FP), AX
 	MOVQ 24(AX), CX
 	MOVQ 16(AX), DX
 	SHLQ $0x03, DX
-	MOVQ 8(AX), BX
+	MOVQ norm2_base+8(FP), BX
+	MOVQ 8(AX), SI
+	MOVQ SI, 520(SP)
+	MOVQ (AX), AX
+	MOVQ AX, 512(SP)
 
 	// Record the squared lengths
-	MOVQ  CX, SI
-	MOVQ  norm2_base+8(FP), DI
-	MOVQ  (AX), R8
-	TESTQ R8, R8
+	MOVQ  CX, AX
+	MOVQ  BX, SI
+	MOVQ  512(SP), DI
+	TESTQ DI, DI
 	JLE   skip1
 
 loop2:
-	MOVQ   BX, R10
-	XORQ   R9, R9
 	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	CMPQ   R10, $0x1f
+	MOVQ   520(SP), R9
+	XORQ   R8, R8
+	CMPQ   R9, $0x00
 	JLE    skip3
 
 loop4:
-	VMOVUPD     (SI)(R9*8), Z4
-	VFMADD231PD (SI)(R9*8), Z4, Z0
-	VMOVUPD     64(SI)(R9*8), Z4
-	VFMADD231PD 64(SI)(R9*8), Z4, Z1
-	VMOVUPD     128(SI)(R9*8), Z4
-	VFMADD231PD 128(SI)(R9*8), Z4, Z2
-	VMOVUPD     192(SI)(R9*8), Z4
-	VFMADD231PD 192(SI)(R9*8), Z4, Z3
-	ADDQ        $0x20, R9
-	SUBQ        $0x20, R10
-	CMPQ        R10, $0x1f
+	VMOVUPD     (AX)(R8*8), Z1
+	VFMADD231PD Z1, Z1, Z0
+	ADDQ        $0x08, R8
+	SUBQ        $0x08, R9
+	CMPQ        R9, $0x00
 	JG          loop4
-	VADDPD      Z2, Z0, Z0
-	VADDPD      Z3, Z1, Z1
-	VADDPD      Z1, Z0, Z0
 
 skip3:
-	CMPQ R10, $0x00
-	JLE  skip5
-
-loop6:
-	VMOVUPD     (SI)(R9*8), Z1
-	VFMADD231PD (SI)(R9*8), Z1, Z0
-	ADDQ        $0x08, R9
-	SUBQ        $0x08, R10
-	CMPQ        R10, $0x00
-	JG          loop6
-
-skip5:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVSD        X0, (DI)
-	ADDQ          DX, SI
-	ADDQ          $0x08, DI
-	DECQ          R8
+	VMOVSD        X0, (SI)
+	ADDQ          DX, AX
+	ADDQ          $0x08, SI
+	DECQ          DI
 	JNZ           loop2
 
 skip1:
-	MOVQ  (AX), SI
-	MOVQ  CX, DI
-	MOVQ  norm2_base+8(FP), R8
-	MOVQ  (AX), AX
-	TESTQ AX, AX
-	JLE   skip7
+group5:
+	MOVQ    group+32(FP), AX
+	CMPQ    AX, 512(SP)
+	CMOVQGT 512(SP), AX
+	SUBQ    AX, 512(SP)
+	LEAQ    (SP), SI
+	MOVQ    CX, DI
+	MOVQ    AX, R9
+	XORQ    R8, R8
+	CMPQ    R9, $0x03
+	JLE     skip7
 
 loop8:
-	// Pass over a row of which nothing is left
-	DECQ   SI
-	MOVQ   BX, R10
-	XORQ   R9, R9
+	MOVQ   CX, R10
+	MOVQ   DI, R11
+	LEAQ   (DI)(DX*2), R12
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	CMPQ   R10, $0x1f
-	JLE    skip9
+	MOVQ   520(SP), R13
 
-loop10:
-	VMOVUPD     (DI)(R9*8), Z4
-	VFMADD231PD (DI)(R9*8), Z4, Z0
-	VMOVUPD     64(DI)(R9*8), Z4
-	VFMADD231PD 64(DI)(R9*8), Z4, Z1
-	VMOVUPD     128(DI)(R9*8), Z4
-	VFMADD231PD 128(DI)(R9*8), Z4, Z2
-	VMOVUPD     192(DI)(R9*8), Z4
-	VFMADD231PD 192(DI)(R9*8), Z4, Z3
-	ADDQ        $0x20, R9
-	SUBQ        $0x20, R10
-	CMPQ        R10, $0x1f
-	JG          loop10
-	VADDPD      Z2, Z0, Z0
-	VADDPD      Z3, Z1, Z1
-	VADDPD      Z1, Z0, Z0
+loop9:
+	VMOVUPD       (R10), Z4
+	VMOVUPD       (R11), Z5
+	VFMADD231PD   Z4, Z5, Z0
+	VMOVUPD       (R11)(DX*1), Z5
+	VFMADD231PD   Z4, Z5, Z1
+	VMOVUPD       (R12), Z5
+	VFMADD231PD   Z4, Z5, Z2
+	VMOVUPD       (R12)(DX*1), Z5
+	VFMADD231PD   Z4, Z5, Z3
+	ADDQ          $0x40, R11
+	ADDQ          $0x40, R12
+	ADDQ          $0x40, R10
+	SUBQ          $0x08, R13
+	JG            loop9
+	VUNPCKLPD     Z1, Z0, Z4
+	VUNPCKHPD     Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPD        Y0, Y4, Y4
+	VEXTRACTF64X2 $0x01, Y4, X0
+	VADDPD        X0, X4, X4
+	VMOVUPD       X4, (SI)(R8*8)
+	VUNPCKLPD     Z3, Z2, Z0
+	VUNPCKHPD     Z3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VMOVUPD       X0, 16(SI)(R8*8)
+	LEAQ          (DI)(DX*4), DI
+	ADDQ          $0x04, R8
+	SUBQ          $0x04, R9
+	CMPQ          R9, $0x03
+	JG            loop8
 
-skip9:
-	CMPQ R10, $0x00
-	JLE  skip11
+skip7:
+	TESTQ  $0x00000002, R9
+	JZ     skip10
+	MOVQ   CX, R10
+	MOVQ   DI, R11
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   520(SP), R12
 
-loop12:
-	VMOVUPD     (DI)(R9*8), Z1
-	VFMADD231PD (DI)(R9*8), Z1, Z0
-	ADDQ        $0x08, R9
-	SUBQ        $0x08, R10
-	CMPQ        R10, $0x00
-	JG          loop12
+loop11:
+	VMOVUPD       (R10), Z2
+	VMOVUPD       (R11), Z3
+	VFMADD231PD   Z2, Z3, Z0
+	VMOVUPD       (R11)(DX*1), Z3
+	VFMADD231PD   Z2, Z3, Z1
+	ADDQ          $0x40, R11
+	ADDQ          $0x40, R10
+	SUBQ          $0x08, R12
+	JG            loop11
+	VUNPCKLPD     Z1, Z0, Z2
+	VUNPCKHPD     Z1, Z0, Z0
+	VADDPD        Z0, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VMOVUPD       X2, (SI)(R8*8)
+	LEAQ          (DI)(DX*2), DI
+	ADDQ          $0x02, R8
 
-skip11:
+skip10:
+	TESTQ  $0x00000001, R9
+	JZ     skip12
+	MOVQ   CX, R9
+	MOVQ   DI, R10
+	VXORPD Z0, Z0, Z0
+	MOVQ   520(SP), R11
+
+loop13:
+	VMOVUPD       (R9), Z1
+	VMOVUPD       (R10), Z2
+	VFMADD231PD   Z1, Z2, Z0
+	ADDQ          $0x40, R10
+	ADDQ          $0x40, R9
+	SUBQ          $0x08, R11
+	JG            loop13
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVSD        (R8), X1
-	VMOVSD        absolute+40(FP), X2
-	VFMADD231SD   relative+32(FP), X1, X2
-	VUCOMISD      X2, X0
-	JLS           skip13
+	VMOVSD        X0, (SI)(R8*8)
+	LEAQ          (DI)(DX*1), DI
+	ADDQ          $0x01, R8
 
-	// Remove it from the rows below
-	MOVQ  DI, R9
-	MOVQ  SI, R10
-	TESTQ R10, R10
-	JLE   skip14
-
-loop15:
-	ADDQ   DX, R9
-	MOVQ   BX, R12
-	XORQ   R11, R11
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	CMPQ   R12, $0x1f
-	JLE    skip16
-
-loop17:
-	VMOVUPD     (DI)(R11*8), Z6
-	VFMADD231PD (R9)(R11*8), Z6, Z2
-	VMOVUPD     64(DI)(R11*8), Z6
-	VFMADD231PD 64(R9)(R11*8), Z6, Z3
-	VMOVUPD     128(DI)(R11*8), Z6
-	VFMADD231PD 128(R9)(R11*8), Z6, Z4
-	VMOVUPD     192(DI)(R11*8), Z6
-	VFMADD231PD 192(R9)(R11*8), Z6, Z5
-	ADDQ        $0x20, R11
-	SUBQ        $0x20, R12
-	CMPQ        R12, $0x1f
-	JG          loop17
-	VADDPD      Z4, Z2, Z2
-	VADDPD      Z5, Z3, Z3
-	VADDPD      Z3, Z2, Z2
-
-skip16:
-	CMPQ R12, $0x00
-	JLE  skip18
-
-loop19:
-	VMOVUPD     (DI)(R11*8), Z3
-	VFMADD231PD (R9)(R11*8), Z3, Z2
-	ADDQ        $0x08, R11
-	SUBQ        $0x08, R12
-	CMPQ        R12, $0x00
-	JG          loop19
-
-skip18:
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VEXTRACTF64X2 $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
-	VDIVSD        X0, X2, X2
-	VBROADCASTSD  X2, Z2
-	MOVQ          BX, R12
-	XORQ          R11, R11
-	CMPQ          R12, $0x00
-	JLE           skip20
-
-loop21:
-	VMOVUPD      (R9)(R11*8), Z3
-	VFNMADD231PD (DI)(R11*8), Z2, Z3
-	VMOVUPD      Z3, (R9)(R11*8)
-	ADDQ         $0x08, R11
-	SUBQ         $0x08, R12
-	CMPQ         R12, $0x00
-	JG           loop21
-
-skip20:
-	DECQ R10
-	JNZ  loop15
+skip12:
+pivot6:
+	// A row of which nothing is left counts as zero
+	VMOVSD      (SI), X0
+	VMOVSD      (BX), X1
+	VMOVSD      absolute+48(FP), X2
+	VXORPD      Z3, Z3, Z3
+	VFMADD231SD relative+40(FP), X1, X2
+	VUCOMISD    X2, X0
+	JLS         skip14
+	MOVQ        $0x3ff0000000000000, DI
+	VMOVQ       DI, X3
+	VDIVSD      X0, X3, X3
 
 skip14:
-	// Restore its length, which the first row has not lost
-	CMPQ         DI, CX
-	JEQ          skip22
-	VDIVSD       X0, X1, X1
+	ADDQ         $0x08, SI
+	DECQ         AX
+	JZ           skip15
+	VBROADCASTSD X3, Z0
+	MOVQ         CX, DI
+	MOVQ         AX, R9
+	XORQ         R8, R8
+	ADDQ         DX, DI
+	CMPQ         R9, $0x03
+	JLE          skip16
+
+loop17:
+	MOVQ         CX, R10
+	MOVQ         DI, R11
+	LEAQ         (DI)(DX*2), R12
+	VBROADCASTSD (SI)(R8*8), Z2
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD 8(SI)(R8*8), Z4
+	VMULPD       Z0, Z4, Z4
+	VBROADCASTSD 16(SI)(R8*8), Z5
+	VMULPD       Z0, Z5, Z5
+	VBROADCASTSD 24(SI)(R8*8), Z6
+	VMULPD       Z0, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VXORPD       Z8, Z8, Z8
+	VXORPD       Z9, Z9, Z9
+	VXORPD       Z10, Z10, Z10
+	MOVQ         520(SP), R13
+
+loop18:
+	VMOVUPD       (R10), Z11
+	VMOVUPD       (R11), Z12
+	VFNMADD231PD  Z11, Z2, Z12
+	VMOVUPD       Z12, (R11)
+	VMOVUPD       (R10)(DX*1), Z13
+	VFMADD231PD   Z13, Z12, Z7
+	VMOVUPD       (R11)(DX*1), Z12
+	VFNMADD231PD  Z11, Z4, Z12
+	VMOVUPD       Z12, (R11)(DX*1)
+	VFMADD231PD   Z13, Z12, Z8
+	VMOVUPD       (R12), Z12
+	VFNMADD231PD  Z11, Z5, Z12
+	VMOVUPD       Z12, (R12)
+	VFMADD231PD   Z13, Z12, Z9
+	VMOVUPD       (R12)(DX*1), Z12
+	VFNMADD231PD  Z11, Z6, Z12
+	VMOVUPD       Z12, (R12)(DX*1)
+	VFMADD231PD   Z13, Z12, Z10
+	ADDQ          $0x40, R11
+	ADDQ          $0x40, R12
+	ADDQ          $0x40, R10
+	SUBQ          $0x08, R13
+	JG            loop18
+	VUNPCKLPD     Z8, Z7, Z2
+	VUNPCKHPD     Z8, Z7, Z4
+	VADDPD        Z4, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VADDPD        Y4, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X4
+	VADDPD        X4, X2, X2
+	VMOVUPD       X2, (SI)(R8*8)
+	VUNPCKLPD     Z10, Z9, Z2
+	VUNPCKHPD     Z10, Z9, Z4
+	VADDPD        Z4, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VADDPD        Y4, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X4
+	VADDPD        X4, X2, X2
+	VMOVUPD       X2, 16(SI)(R8*8)
+	LEAQ          (DI)(DX*4), DI
+	ADDQ          $0x04, R8
+	SUBQ          $0x04, R9
+	CMPQ          R9, $0x03
+	JG            loop17
+
+skip16:
+	TESTQ        $0x00000002, R9
+	JZ           skip19
+	MOVQ         CX, R10
+	MOVQ         DI, R11
+	VBROADCASTSD (SI)(R8*8), Z2
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD 8(SI)(R8*8), Z4
+	VMULPD       Z0, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	MOVQ         520(SP), R12
+
+loop20:
+	VMOVUPD       (R10), Z7
+	VMOVUPD       (R11), Z8
+	VFNMADD231PD  Z7, Z2, Z8
+	VMOVUPD       Z8, (R11)
+	VMOVUPD       (R10)(DX*1), Z9
+	VFMADD231PD   Z9, Z8, Z5
+	VMOVUPD       (R11)(DX*1), Z8
+	VFNMADD231PD  Z7, Z4, Z8
+	VMOVUPD       Z8, (R11)(DX*1)
+	VFMADD231PD   Z9, Z8, Z6
+	ADDQ          $0x40, R11
+	ADDQ          $0x40, R10
+	SUBQ          $0x08, R12
+	JG            loop20
+	VUNPCKLPD     Z6, Z5, Z2
+	VUNPCKHPD     Z6, Z5, Z4
+	VADDPD        Z4, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VADDPD        Y4, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X4
+	VADDPD        X4, X2, X2
+	VMOVUPD       X2, (SI)(R8*8)
+	LEAQ          (DI)(DX*2), DI
+	ADDQ          $0x02, R8
+
+skip19:
+	TESTQ        $0x00000001, R9
+	JZ           skip21
+	MOVQ         CX, R9
+	MOVQ         DI, R10
+	VBROADCASTSD (SI)(R8*8), Z2
+	VMULPD       Z0, Z2, Z2
+	VXORPD       Z0, Z0, Z0
+	MOVQ         520(SP), R11
+
+loop22:
+	VMOVUPD       (R9), Z4
+	VMOVUPD       (R10), Z5
+	VFNMADD231PD  Z4, Z2, Z5
+	VMOVUPD       Z5, (R10)
+	VMOVUPD       (R9)(DX*1), Z4
+	VFMADD231PD   Z4, Z5, Z0
+	ADDQ          $0x40, R10
+	ADDQ          $0x40, R9
+	SUBQ          $0x08, R11
+	JG            loop22
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X2
+	VADDPD        X2, X0, X0
+	VUNPCKHPD     X0, X0, X2
+	VADDSD        X2, X0, X0
+	VMOVSD        X0, (SI)(R8*8)
+	LEAQ          (DI)(DX*1), DI
+	ADDQ          $0x01, R8
+
+skip21:
+skip15:
+	// Restore its length, which the first of a group has not lost
+	LEAQ         8(SP), DI
+	CMPQ         SI, DI
+	JEQ          skip23
+	VMULSD       X3, X1, X1
 	VSQRTSD      X1, X1, X1
 	VBROADCASTSD X1, Z0
-	MOVQ         BX, R10
-	XORQ         R9, R9
-	CMPQ         R10, $0x00
-	JLE          skip23
+	MOVQ         520(SP), R8
+	XORQ         DI, DI
+	CMPQ         R8, $0x00
+	JLE          skip24
 
-loop24:
-	VMULPD  (DI)(R9*8), Z0, Z1
-	VMOVUPD Z1, (DI)(R9*8)
-	ADDQ    $0x08, R9
-	SUBQ    $0x08, R10
-	CMPQ    R10, $0x00
-	JG      loop24
+loop25:
+	VMULPD  (CX)(DI*8), Z0, Z1
+	VMOVUPD Z1, (CX)(DI*8)
+	ADDQ    $0x08, DI
+	SUBQ    $0x08, R8
+	CMPQ    R8, $0x00
+	JG      loop25
 
+skip24:
 skip23:
-skip22:
-skip13:
-	ADDQ DX, DI
-	ADDQ $0x08, R8
-	DECQ AX
-	JNZ  loop8
-
-skip7:
+	ADDQ  DX, CX
+	ADDQ  $0x08, BX
+	TESTQ AX, AX
+	JNZ   pivot6
+	CMPQ  512(SP), $0x00
+	JG    group5
 	VZEROUPPER
 	RET
 
@@ -4619,6 +5091,109 @@ skip6:
 	ADDQ        $0x01, SI
 
 skip7:
+	VZEROUPPER
+	RET
+
+// func affineRowsAVX512(dst []float64, stride int, base []float64, scale []float64, m *Matrix)
+// Requires: AVX, AVX512F, FMA3
+TEXT ·affineRowsAVX512(SB), $0-88
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  stride+24(FP), CX
+	SHLQ  $0x03, CX
+	MOVQ  base_base+32(FP), DX
+	MOVQ  scale_base+56(FP), BX
+	MOVQ  m+80(FP), SI
+	MOVQ  24(SI), DI
+	MOVQ  16(SI), R8
+	SHLQ  $0x03, R8
+	MOVQ  (SI), R9
+	TESTQ R9, R9
+	JLE   skip1
+
+loop2:
+	MOVQ 8(SI), R11
+	XORQ R10, R10
+	CMPQ R11, $0x1f
+	JLE  skip3
+
+loop4:
+	VMOVUPD     (DX)(R10*8), Z0
+	VMOVUPD     (BX)(R10*8), Z1
+	VFMADD231PD (DI)(R10*8), Z1, Z0
+	VMOVUPD     Z0, (AX)(R10*8)
+	VMOVUPD     64(DX)(R10*8), Z0
+	VMOVUPD     64(BX)(R10*8), Z1
+	VFMADD231PD 64(DI)(R10*8), Z1, Z0
+	VMOVUPD     Z0, 64(AX)(R10*8)
+	VMOVUPD     128(DX)(R10*8), Z0
+	VMOVUPD     128(BX)(R10*8), Z1
+	VFMADD231PD 128(DI)(R10*8), Z1, Z0
+	VMOVUPD     Z0, 128(AX)(R10*8)
+	VMOVUPD     192(DX)(R10*8), Z0
+	VMOVUPD     192(BX)(R10*8), Z1
+	VFMADD231PD 192(DI)(R10*8), Z1, Z0
+	VMOVUPD     Z0, 192(AX)(R10*8)
+	ADDQ        $0x20, R10
+	SUBQ        $0x20, R11
+	CMPQ        R11, $0x1f
+	JG          loop4
+
+skip3:
+	TESTQ       $0x00000010, R11
+	JZ          skip5
+	VMOVUPD     (DX)(R10*8), Z0
+	VMOVUPD     (BX)(R10*8), Z1
+	VFMADD231PD (DI)(R10*8), Z1, Z0
+	VMOVUPD     Z0, (AX)(R10*8)
+	VMOVUPD     64(DX)(R10*8), Z0
+	VMOVUPD     64(BX)(R10*8), Z1
+	VFMADD231PD 64(DI)(R10*8), Z1, Z0
+	VMOVUPD     Z0, 64(AX)(R10*8)
+	ADDQ        $0x10, R10
+
+skip5:
+	TESTQ       $0x00000008, R11
+	JZ          skip6
+	VMOVUPD     (DX)(R10*8), Z0
+	VMOVUPD     (BX)(R10*8), Z1
+	VFMADD231PD (DI)(R10*8), Z1, Z0
+	VMOVUPD     Z0, (AX)(R10*8)
+	ADDQ        $0x08, R10
+
+skip6:
+	TESTQ       $0x00000004, R11
+	JZ          skip7
+	VMOVUPD     (DX)(R10*8), Y0
+	VMOVUPD     (BX)(R10*8), Y1
+	VFMADD231PD (DI)(R10*8), Y1, Y0
+	VMOVUPD     Y0, (AX)(R10*8)
+	ADDQ        $0x04, R10
+
+skip7:
+	TESTQ       $0x00000002, R11
+	JZ          skip8
+	VMOVUPD     (DX)(R10*8), X0
+	VMOVUPD     (BX)(R10*8), X1
+	VFMADD231PD (DI)(R10*8), X1, X0
+	VMOVUPD     X0, (AX)(R10*8)
+	ADDQ        $0x02, R10
+
+skip8:
+	TESTQ       $0x00000001, R11
+	JZ          skip9
+	VMOVSD      (DX)(R10*8), X0
+	VMOVSD      (BX)(R10*8), X1
+	VFMADD231SD (DI)(R10*8), X1, X0
+	VMOVSD      X0, (AX)(R10*8)
+	ADDQ        $0x01, R10
+
+skip9:
+	ADDQ CX, AX
+	ADDQ R8, DI
+	DECQ R9
+	JNZ  loop2
+
+skip1:
 	VZEROUPPER
 	RET
 
@@ -5100,5 +5675,63 @@ skip6:
 
 skip7:
 	VMOVSD X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func countBelowAVX2(counts []int, x []float64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·countBelowAVX2(SB), $0-48
+	MOVQ counts_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ x_len+32(FP), DX
+	SUBQ $0x04, DX
+	MOVQ x_len+32(FP), SI
+	XORQ BX, BX
+	CMPQ SI, $0x00
+	JLE  skip1
+
+loop2:
+	LEAQ    (BX), DI
+	CMPQ    DI, DX
+	CMOVQGT DX, DI
+	VMOVUPD (CX)(DI*8), Y0
+	LEAQ    4(BX), R8
+	CMPQ    R8, DX
+	CMOVQGT DX, R8
+	VMOVUPD (CX)(R8*8), Y1
+	LEAQ    8(BX), R9
+	CMPQ    R9, DX
+	CMOVQGT DX, R9
+	VMOVUPD (CX)(R9*8), Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	MOVQ    CX, R10
+	MOVQ    x_len+32(FP), R11
+	TESTQ   R11, R11
+	JLE     skip3
+
+loop4:
+	VBROADCASTSD (R10), Y6
+	VCMPPD       $0x01, Y0, Y6, Y7
+	VPSUBQ       Y7, Y3, Y3
+	VCMPPD       $0x01, Y1, Y6, Y7
+	VPSUBQ       Y7, Y4, Y4
+	VCMPPD       $0x01, Y2, Y6, Y6
+	VPSUBQ       Y6, Y5, Y5
+	ADDQ         $0x08, R10
+	DECQ         R11
+	JNZ          loop4
+
+skip3:
+	VMOVUPD Y3, (AX)(DI*8)
+	VMOVUPD Y4, (AX)(R8*8)
+	VMOVUPD Y5, (AX)(R9*8)
+	ADDQ    $0x0c, BX
+	SUBQ    $0x0c, SI
+	CMPQ    SI, $0x00
+	JG      loop2
+
+skip1:
 	VZEROUPPER
 	RET

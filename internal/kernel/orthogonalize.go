@@ -8,15 +8,19 @@ const (
 	underflow = 0x1p-1000
 )
 
-// Orthogonalize makes the rows of z orthogonal by modified Gram-Schmidt. Each
+// largestGroup keeps the cost of orthogonal rows linear in their length.
+const largestGroup = 64
+
+// Orthogonalize makes the rows of z orthogonal by modified Gram-Schmidt, within
+// consecutive groups of as many rows as there are columns, but at most 64. Each
 // row keeps its length, and the squared lengths go to the first z.Rows elements
-// of norm2. There must be no more rows than columns.
+// of norm2.
 //
 // A row that depends on those above it has no direction of its own. It ends up
 // negligibly short, and norm2 still reports the length that it had.
 func Orthogonalize(z *Matrix, norm2 []float64) {
-	require(z.sound() && z.Rows <= z.Cols && z.Rows <= len(norm2))
-	if z.Rows > 0 {
-		gramSchmidt(z, norm2, dependent, underflow)
+	require(z.sound() && z.Rows <= len(norm2))
+	if z.Rows > 0 && z.Cols > 0 {
+		gramSchmidt(z, norm2, min(z.Cols, largestGroup), dependent, underflow)
 	}
 }

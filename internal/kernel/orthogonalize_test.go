@@ -10,13 +10,15 @@ func rowDot(a *Matrix, i int, b *Matrix, j int) float64 {
 }
 
 // The result is determined by three properties: the lengths are kept, the rows
-// are orthogonal, and old = L*new for a lower triangular L with positive
+// of a group are orthogonal, and old = L*new for a lower triangular L with positive
 // diagonal.
 func TestOrthogonalize(t *testing.T) {
 	eachPath(t, func(f *fixture) {
 		for _, n := range sizes {
-			for _, rows := range []int{0, 1, 2, 3, 6, 11, 33} {
-				rows = min(rows, n)
+			for _, rows := range []int{0, 1, 2, 3, 6, 11, 33, 70} {
+				if n == 0 {
+					continue
+				}
 				z, norm2 := f.matrix(rows, n), f.vector(rows)
 				old := clone(z)
 				Orthogonalize(z, norm2)
@@ -26,7 +28,7 @@ func TestOrthogonalize(t *testing.T) {
 					if rowDot(z, i, old, i) <= 0 {
 						f.Fatalf("%d × %d: row %d was reversed", rows, n, i)
 					}
-					for j := range i {
+					for j := i - i%min(n, largestGroup); j < i; j++ {
 						f.near(rowDot(z, i, z, j)/norm2[i], 0, rows, n, i, j)
 						f.near(rowDot(z, i, old, j)/norm2[i], 0, rows, n, i, j)
 					}

@@ -12,6 +12,10 @@ const shareWork = 3 << 20
 // compute computes a whole product, on several cores if it is large. They divide
 // c among them, never a sum, so the bits do not depend on their number.
 func (p *product) compute(rows, cols, depth int, beta float64, s structure) {
+	if depth <= blockDepth && max(rows, cols) <= blockCols/2 {
+		p.block(span{0, rows}, span{0, cols}, span{0, depth}, beta, s)
+		return
+	}
 	cores := 1
 	if shares := float64(rows) * float64(cols) * float64(depth) / shareWork; shares >= 2 {
 		cores = int(min(shares, float64(runtime.GOMAXPROCS(0))))
@@ -29,6 +33,9 @@ func share(p product, cores int, rows, cols span, depth int, beta float64, s str
 	// One wide piece for each core reads b in long runs; several even out a triangle.
 	byRows := rows.to >= cols.to
 	length, unit, wanted := cols.to, 3*lanes, cores
+	if p.upperB {
+		wanted = 4 * cores
+	}
 	if byRows {
 		length, unit, wanted = rows.to, stripRows, 4*cores
 	}
@@ -47,7 +54,7 @@ func share(p product, cores int, rows, cols span, depth int, beta float64, s str
 			if byRows {
 				p.run(rows.part(piece*size, size), cols, depth, beta, s)
 			} else {
-				p.run(rows, cols.part(piece*size, size), depth, beta, s)
+				p.run(rows, cols.part((pieces-1-piece)*size, size), depth, beta, s) // the deepest first
 			}
 			unfinished.Done()
 		}

@@ -10,6 +10,10 @@ import "math"
 // and cols >= 1, and may round cols up as far as a multiple of lanes.
 func stripPortable(p *product, i, j, k, rows, cols, depth int, beta float64) {
 	for end := j + cols; j < end; j += 4 {
+		depth := depth
+		if p.upperB {
+			depth = min(depth, j+4-k)
+		}
 		for r := i; r < i+rows; r += 2 {
 			a, b, c := r*p.aRow+k*p.aCol, k*p.bRow+j, p.c[r*p.cRow+j:]
 			if r+1 < i+rows {
@@ -72,24 +76,24 @@ func dotTilePortable(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64) 
 }
 
 // gramSchmidtPortable is Orthogonalize for at least one row. Each finished row
-// is removed from all later ones at once, because those updates are independent
-// and the processor can overlap them.
-func gramSchmidtPortable(z *Matrix, norm2 []float64, relative, absolute float64) {
+// is removed from all later ones of its group at once, because those updates are
+// independent and the processor can overlap them.
+func gramSchmidtPortable(z *Matrix, norm2 []float64, group int, relative, absolute float64) {
 	for i := range z.Rows {
 		norm2[i] = dotPortable(z.Row(i), z.Row(i))
 	}
 	for i := range z.Rows {
 		q := z.Row(i)
 		left := dotPortable(q, q)
-		if !(left > relative*norm2[i]+absolute) {
-			continue
+		inverse := 0.0
+		if left > relative*norm2[i]+absolute {
+			inverse = 1 / left
 		}
-		inverse := 1 / left
-		for j := i + 1; j < z.Rows; j++ {
+		for j := i + 1; j < min(z.Rows, i-i%group+group); j++ {
 			row := z.Row(j)
 			axpbyPortable(row, -inverse*dotPortable(q, row), q, 1)
 		}
-		if i > 0 {
+		if i%group > 0 {
 			axpbyPortable(q, 0, q, math.Sqrt(norm2[i]*inverse))
 		}
 	}
@@ -126,6 +130,24 @@ func affinePortable(dst, base, scale, x []float64) {
 	base, scale, x = base[:len(dst)], scale[:len(dst)], x[:len(dst)]
 	for i := range dst {
 		dst[i] = base[i] + scale[i]*x[i]
+	}
+}
+
+func affineRowsPortable(dst []float64, stride int, base, scale []float64, m *Matrix) {
+	for i := range m.Rows {
+		affinePortable(dst[i*stride:][:m.Cols], base, scale, m.Row(i))
+	}
+}
+
+func countBelowPortable(counts []int, x []float64) {
+	for i, xi := range x {
+		count := 0
+		for _, xj := range x {
+			if xj < xi { // compiled without a branch
+				count++
+			}
+		}
+		counts[i] = count
 	}
 }
 

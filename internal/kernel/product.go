@@ -17,6 +17,7 @@ const (
 type product struct {
 	c, a, b                []float64
 	cRow, aRow, aCol, bRow int
+	upperB                 bool // b is zero below its diagonal, so the sums may end there
 }
 
 // set points p at its operands.
@@ -35,13 +36,13 @@ type span struct{ from, to int }
 // part returns the piece of s that starts at from and has at most size indices.
 func (s span) part(from, size int) span { return span{from, min(from+size, s.to)} }
 
-// A structure names the triangle that a product may skip.
+// A structure names the triangles whose strips a product may skip.
 type structure uint8
 
 const (
-	dense  structure = iota
-	upperA           // a is zero below its diagonal
-	upperC           // c is not wanted below its diagonal
+	dense  structure = 0
+	upperA structure = 1 // a is zero below its diagonal
+	upperC structure = 2 // c is not wanted below its diagonal
 )
 
 // run computes the given rows and columns of c, summing over the first depth
@@ -52,25 +53,34 @@ func (p *product) run(rows, cols span, depth int, beta float64, s structure) {
 	for j := cols.from; j < cols.to; j += blockCols {
 		// An empty sum still takes one pass, to apply beta.
 		for k := 0; k < max(depth, 1); k += blockDepth {
-			for i := rows.from; i < rows.to; i += stripRows {
-				js, ks := cols.part(j, blockCols), sum.part(k, blockDepth)
-				first := 0 // where this strip's sum begins, and beta applies
-				switch s {
-				case upperA:
-					first, ks.from = i, max(ks.from, i)
-				case upperC:
-					js.from = max(js.from, i)
-				}
-				if js.from >= js.to || s == upperA && ks.from >= ks.to {
-					break // the strips below lie in the skipped triangle too
-				}
-				keep := 1.0
-				if ks.from == first {
-					keep = beta
-				}
-				strip(p, i, js.from, ks.from, min(stripRows, rows.to-i), js.to-js.from, ks.to-ks.from, keep)
+			p.block(rows, cols.part(j, blockCols), sum.part(k, blockDepth), beta, s)
+		}
+	}
+}
+
+// block adds the terms ks of the sum to some rows and columns of c.
+func (p *product) block(rows, js, ks span, beta float64, s structure) {
+	if p.upperB {
+		js.from = max(js.from, ks.from)
+	}
+	keep := 1.0
+	if ks.from == 0 {
+		keep = beta
+	}
+	for i := rows.from; i < rows.to; i += stripRows {
+		if s&upperC != 0 {
+			js.from = max(js.from, i)
+		}
+		if s&upperA != 0 && i >= ks.from { // this strip's sum begins here
+			ks.from, keep = i, beta
+			if i >= ks.to {
+				return
 			}
 		}
+		if js.from >= js.to {
+			return
+		}
+		strip(p, i, js.from, ks.from, min(stripRows, rows.to-i), js.to-js.from, ks.to-ks.from, keep)
 	}
 }
 
@@ -99,6 +109,28 @@ func MulUpper(c, u, b *Matrix) {
 	var p product
 	p.set(c, u, b)
 	p.compute(c.Rows, c.Cols, b.Rows, 0, upperA)
+}
+
+// MulByUpper sets c = a*u, for such a u. Rows of a beyond c.Rows are not read.
+func MulByUpper(c, a, u *Matrix) {
+	require(u.is(c.Cols, c.Cols) && c.sound() && a.covers(c.Rows, u.Rows))
+	var p product
+	p.set(c, a, u)
+	p.upperB = true
+	p.compute(c.Rows, c.Cols, u.Rows, 0, dense)
+}
+
+// MulUppers sets c = u*v, where both are such triangles.
+func MulUppers(c, u, v *Matrix) {
+	n := c.Rows
+	require(c.is(n, n) && u.is(n, n) && v.is(n, n))
+	for i := stripRows; i < n; i++ {
+		clear(c.Row(i)[:i-i%stripRows])
+	}
+	var p product
+	p.set(c, u, v)
+	p.upperB = true
+	p.compute(n, n, n, 0, upperA|upperC)
 }
 
 // AddOuter sets the upper triangle of c to that of beta*c + sum w[i]*z_i*z_i',

@@ -66,6 +66,35 @@ func TestMulUpper(t *testing.T) {
 	})
 }
 
+func TestMulByUpper(t *testing.T) {
+	eachPath(t, func(f *fixture) {
+		check := func(rows, n int) {
+			c, a, u := f.matrix(rows, n), f.matrix(rows+1, n), f.upper(n)
+			MulByUpper(c, a, u)
+			each(c, func(i, j int) {
+				f.near(at(c, i, j), sum(n, func(k int) float64 { return at(a, i, k) * at(u, k, j) }), rows, n, i, j)
+			})
+		}
+		for _, n := range sizes {
+			check(1, n)
+			check(11, n)
+		}
+		check(29, blockCols+blockDepth+9) // shared among cores
+	})
+}
+
+func TestMulUppers(t *testing.T) {
+	eachPath(t, func(f *fixture) {
+		for _, n := range append(sizes, 3*blockDepth+5) {
+			c, u, v := f.matrix(n, n), f.upper(n), f.upper(n)
+			MulUppers(c, u, v)
+			each(c, func(i, j int) {
+				f.near(at(c, i, j), sum(n, func(k int) float64 { return at(u, i, k) * at(v, k, j) }), n, i, j)
+			})
+		}
+	})
+}
+
 func TestAddOuter(t *testing.T) {
 	eachPath(t, func(f *fixture) {
 		check := func(n, rows int, beta float64) {

@@ -7,6 +7,18 @@ func Affine(dst, base, scale, x []float64) {
 	affine(dst, base, scale, x)
 }
 
+// AffineRows is [Affine] for each row of m. The results lie in dst, stride elements apart.
+func AffineRows(dst []float64, stride int, base, scale []float64, m *Matrix) {
+	require(m.is(m.Rows, len(base)) && len(scale) == m.Cols && stride >= m.Cols && len(dst) >= m.Rows*stride)
+	affineRows(dst, stride, base, scale, m)
+}
+
+// CountBelow sets counts[i] to the number of elements of x that are less than x[i].
+func CountBelow(counts []int, x []float64) {
+	require(len(counts) == len(x))
+	countBelow(counts, x)
+}
+
 // Axpby sets y = a*x + b*y. X may be y. A zero factor is not special: it does
 // not cancel an infinity or a NaN.
 func Axpby(y []float64, a float64, x []float64, b float64) {

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math"
 	"slices"
 	"testing"
 )
@@ -19,6 +20,39 @@ func TestAffine(t *testing.T) {
 			Affine(base, base, scale, x)
 			if !slices.Equal(base, dst) {
 				f.Fatalf("n = %d: the result differs in place", n)
+			}
+		}
+	})
+}
+
+func TestAffineRows(t *testing.T) {
+	eachPath(t, func(f *fixture) {
+		for n := range lengths {
+			rows, stride := n%5, n+n%3
+			dst, base, scale, m := f.vector(rows*stride), f.vector(n), f.vector(n), f.matrix(rows, n)
+			want := slices.Clone(dst)
+			each(m, func(i, j int) { want[i*stride+j] = base[j] + scale[j]*at(m, i, j) })
+			AffineRows(dst, stride, base, scale, m)
+			for i := range dst {
+				f.near(dst[i], want[i], n, i)
+			}
+		}
+	})
+}
+
+func TestCountBelow(t *testing.T) {
+	eachPath(t, func(f *fixture) {
+		for n := range lengths {
+			x, counts := f.vector(n), make([]int, n)
+			for i := 2; i < n; i += 5 {
+				x[i], x[i-1] = x[i/2], math.Inf(i%2-1)
+			}
+			CountBelow(counts, x)
+			sorted := slices.Sorted(slices.Values(x))
+			for i, count := range counts {
+				if want := slices.Index(sorted, x[i]); count != want {
+					f.Fatalf("n = %d: %d are below element %d, want %d", n, count, i, want)
+				}
 			}
 		}
 	})

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/cmaes/cmaes/internal/kernel"
 )
 
 // Cost turns one of the caller's values into a number to minimize. A failed
@@ -18,7 +20,8 @@ func Cost(sign, value float64) float64 {
 // Rank fills order with the indices of costs, lowest cost first. Ties keep
 // their order.
 func Rank(order []int, costs []float64) {
-	if len(costs) > 64 {
+	const few = 256
+	if len(costs) > few {
 		for i := range order {
 			order[i] = i
 		}
@@ -26,14 +29,13 @@ func Rank(order []int, costs []float64) {
 		return
 	}
 	// Counting is quadratic, but has no branch to mispredict.
-	for i, c := range costs {
-		place := 0
-		for _, earlier := range costs[:i] {
-			place += Count(earlier <= c)
-		}
-		for _, later := range costs[i+1:] {
-			place += Count(later < c)
-		}
+	var places, ties [few]uint8
+	kernel.CountBelow(order, costs)
+	for i, below := range order {
+		places[uint8(i)] = uint8(below) + ties[uint8(below)]
+		ties[uint8(below)]++
+	}
+	for i, place := range places[:len(order)] {
 		order[place] = i
 	}
 }

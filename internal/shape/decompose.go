@@ -13,7 +13,7 @@ func (f *Full) decompose(u *Update) {
 	if f.Classic {
 		f.decomposeClassic(u)
 	} else {
-		f.decomposeSymmetric(u)
+		f.normalize(u)
 	}
 }
 
@@ -39,32 +39,58 @@ func (f *Full) decomposeClassic(u *Update) {
 	f.project(u.PSigma, c)
 	f.project(u.PC, c)
 	floats.Div(u.PC, f.axes)
-	f.scaleRows(&f.factor, c)
+	for k, axis := range f.axes {
+		floats.ScaleTo(f.factor.Row(k), axis, c.Row(k))
+	}
 }
 
-// decomposeSymmetric moves C's diagonal into d and sets A = B·D·Bᵀ. That samples
-// the same distribution as B·D, and keeps each entry of z tied to its own
-// coordinate, as diagonal decoding needs.
-func (f *Full) decomposeSymmetric(u *Update) {
+// normalize moves C's diagonal into d, measures the axes of the correlations that remain,
+// and keeps their ratio within its limit.
+func (f *Full) normalize(u *Update) {
+	kernel.Moments(f.vector, f.variance, f.ones, f.ones, &f.factor)
+	for j, variance := range f.variance {
+		if !num.IsPositive(variance) {
+			f.reset(u)
+			return
+		}
+		f.width[j] = math.Sqrt(variance)
+	}
+	floats.Mul(u.D, f.width)
+	for i := range f.factor.Rows {
+		floats.Div(f.factor.Row(i), f.width)
+	}
+	c := &f.u
+	kernel.MulT(c, &f.factor, &f.factor, 0)
+	copy(f.spare.Data, c.Data)
+	ok := f.solve(f.axes, &f.spare)
+	longest := f.axes[len(f.axes)-1]
+	switch floor := longest * longest / MaxCondition; {
+	case ok && f.axes[0]*f.axes[0] < 1.01*floor:
+		ok = f.refactor(u, c, floor, floor)
+	case ok && !f.upper:
+		ok = f.refactor(u, c, 0, floor)
+	}
+	if !ok {
+		f.reset(u)
+	}
+}
+
+// refactor makes A the triangular root of c + ridge·I. Where rounding errors leave that without
+// one, the ridge grows from floor on.
+func (f *Full) refactor(u *Update, c *kernel.Matrix, ridge, floor float64) (ok bool) {
 	paths := [...][]float64{u.PSigma, u.PC, u.PD}
 	for _, p := range paths {
 		f.unwhiten(p)
 	}
-	c := &f.u
-	kernel.MulT(c, &f.factor, &f.factor, 0)
-	f.moveScale(c, u.D, paths[:]...)
-	ok := f.solve(f.axes, c)
-	if !ok {
-		f.reset(u)
-		return
+	for tries := 0; !ok && tries < 10; tries++ {
+		addToDiagonal(c, ridge)
+		ok, ridge = kernel.Cholesky(&f.factor, c), max(2*ridge, floor)
 	}
 	for _, p := range paths {
-		f.project(p, c)
-		floats.DivTo(f.vector, p, f.axes)
-		kernel.Combine(p, f.vector, c)
+		kernel.SolveLower(p, &f.factor)
 	}
-	f.scaleRows(&f.spare, c)
-	kernel.MulT(&f.factor, c, &f.spare, 0)
+	f.upper = true
+	return ok
 }
 
 // unwhiten replaces p by A·p.
@@ -81,16 +107,9 @@ func (f *Full) project(p []float64, bT *kernel.Matrix) {
 	}
 }
 
-// scaleRows sets dst to D·Bᵀ.
-func (f *Full) scaleRows(dst, bT *kernel.Matrix) {
-	for k, axis := range f.axes {
-		floats.ScaleTo(dst.Row(k), axis, bT.Row(k))
-	}
-}
-
-// moveScale turns c into a correlation matrix, and changes d and the steps to
+// moveScale turns c into a correlation matrix, and changes d and the step to
 // match. The distribution stays the same.
-func (f *Full) moveScale(c *kernel.Matrix, d []float64, steps ...[]float64) {
+func (f *Full) moveScale(c *kernel.Matrix, d, step []float64) {
 	scale := f.vector
 	for j := range scale {
 		scale[j] = math.Sqrt(c.Row(j)[j])
@@ -105,9 +124,7 @@ func (f *Full) moveScale(c *kernel.Matrix, d []float64, steps ...[]float64) {
 		}
 	}
 	floats.Mul(d, scale)
-	for _, step := range steps {
-		floats.Div(step, scale)
-	}
+	floats.Div(step, scale)
 }
 
 // reset forgets all correlations. It is the way out of a failed decomposition.

@@ -28,9 +28,11 @@ func main() {
 		set.scaleRows()
 		set.moments()
 		set.affine()
+		set.affineRows()
 		set.bend()
 		set.axpby()
 		set.dot()
 	}
+	avx2.countBelow()
 	Generate()
 }

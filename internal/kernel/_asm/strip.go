@@ -17,6 +17,7 @@ type product struct {
 	c, a, b                Register
 	cRow, aRow, aCol, bRow Register
 	aRow3                  Register // 3*aRow, which no addressing mode provides
+	reach                  Register // the rows of b that matter to the columns before the tile
 }
 
 // strip emits a row of tiles. Every shape of tile has its own code, so that an
@@ -61,6 +62,13 @@ func loadProduct() product {
 	j := inBytes(Param("j"))
 	ADDQ(j, p.c)
 	ADDQ(j, p.b)
+
+	p.reach = copyOf(address(Param("depth")))
+	CMPB(address(fields.Field("upperB")), U8(0))
+	unless(JEQ, func() {
+		MOVQ(address(Param("j")), p.reach)
+		SUBQ(address(Param("k")), p.reach)
+	})
 	return p
 }
 
@@ -112,8 +120,11 @@ func (s isa) tile(p product, rows, vectors int) {
 		}[r%4]
 	}
 
-	b := copyOf(p.b)
-	repeat(address(Param("depth")), func() {
+	ADDQ(U8(vectors*int(s.width)), p.reach)
+	b, depth := copyOf(p.b), copyOf(address(Param("depth")))
+	CMPQ(depth, p.reach)
+	CMOVQGT(p.reach, depth)
+	repeat(depth, func() {
 		row := make([]VecVirtual, vectors)
 		for v := range row {
 			row[v] = s.load(Mem{Base: b, Disp: v * s.bytes()})

@@ -8,12 +8,61 @@ import (
 
 func (s isa) affine() {
 	s.begin("affine")
-	dst, offset, scale, x := base("dst"), base("base"), base("scale"), base("x")
-	s.sweep(length("dst"), func(c cursor, w width, count int) {
+	s.affineRow(base("dst"), base("base"), base("scale"), base("x"), length("dst"))
+	end()
+}
+
+func (s isa) affineRows() {
+	s.begin("affineRows")
+	dst, stride, offset, scale, m := base("dst"), inBytes(Param("stride")), base("base"), base("scale"), loadMatrix("m")
+	repeat(m.rows, func() {
+		s.affineRow(dst, offset, scale, m.data, m.cols)
+		ADDQ(stride, dst)
+		ADDQ(m.stride, m.data)
+	})
+	end()
+}
+
+func (s isa) affineRow(dst, offset, scale, x Register, length Op) {
+	s.sweep(length, func(c cursor, w width, count int) {
 		for v := range width(count) {
 			sum := w.load(c.at(offset, v*w))
 			w.fma(sum, w.load(c.at(scale, v*w)), c.at(x, v*w))
 			w.store(c.at(dst, v*w), sum)
+		}
+	})
+}
+
+// countBelow takes three vectors of x at a time past all of x. It needs one whole vector,
+// for those that would reach beyond the end are moved back to overlap the others.
+func (s isa) countBelow() {
+	s.begin("countBelow")
+	const vectors, less = 3, 1
+	counts, x, last := base("counts"), base("x"), copyOf(length("x"))
+	SUBQ(U8(s.width), last)
+	c := newCursor(length("x"))
+	c.padded(vectors*s.width, func() {
+		var at [vectors]Register
+		var own [vectors]VecVirtual
+		for v := range at {
+			at[v] = GP64()
+			LEAQ(Mem{Base: c.index, Disp: v * int(s.width)}, at[v])
+			CMPQ(at[v], last)
+			CMOVQGT(last, at[v])
+			own[v] = s.load(Mem{Base: x, Index: at[v], Scale: 8})
+		}
+		sums, other := s.zeros(vectors), copyOf(x)
+		repeat(length("x"), func() {
+			y := s.broadcast(Mem{Base: other})
+			for v, sum := range sums {
+				minusOne := s.register()
+				VCMPPD(U8(less), own[v], y, minusOne)
+				VPSUBQ(minusOne, sum, sum)
+			}
+			ADDQ(U8(8), other)
+		})
+		for v, sum := range sums {
+			s.store(Mem{Base: counts, Index: at[v], Scale: 8}, sum)
 		}
 	})
 	end()
