@@ -52,8 +52,8 @@ func (o *optimizer) points() [][]float64 {
 	points, slab := make([][]float64, size), make([]float64, size*n)
 	for i := range points {
 		points[i] = slab[i*n : (i+1)*n : (i+1)*n]
-		o.ledger.Present(points[i], o.ledger.At(i))
 	}
+	o.ledger.PresentBatch(slab, n, 0, size)
 	return points
 }
 
@@ -181,11 +181,11 @@ func (o *optimizer) draw() {
 	}
 }
 
-// join lets the sources add their points to it.
+// join lets the parts add their points to it.
 func (o *optimizer) join() {
 	s := o.strategy
-	for _, source := range o.sources {
-		given, extra := source.Join(&o.view)
+	for _, joiner := range o.joiners {
+		given, extra := joiner.Join(&o.view)
 		if len(given)+len(extra) > 0 {
 			s.Given, s.Extra = append(s.Given, given...), append(s.Extra, extra...)
 		}
@@ -202,12 +202,13 @@ func (o *optimizer) requestSamples(extra [][]float64) {
 
 // selectRows returns the samples that the rankers select among those without a value.
 func (o *optimizer) selectRows() []int {
-	rows, outcomes := o.rows[:0], o.strategy.Outcomes
+	outcomes, count := o.strategy.Outcomes, 0
+	rows := o.rows[:len(outcomes)]
 	for row := range outcomes {
-		if !outcomes[row].Evaluated {
-			rows = append(rows, row)
-		}
+		rows[count] = row
+		count += num.Count(!outcomes[row].Evaluated)
 	}
+	rows = rows[:count]
 	for _, ranker := range o.rankers {
 		rows = ranker.Select(&o.view, rows)
 	}

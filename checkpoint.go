@@ -137,7 +137,7 @@ func unmarshal(data []byte, reconfigure func(saved settings.Settings) (*config, 
 	if err := c.Match(&f.Settings); err != nil {
 		return nil, err
 	}
-	if c.Front && !c.IsOpen() {
+	if c.Front && !c.Open {
 		return nil, fault.New(ErrMismatch, "it is a search by package pareto")
 	}
 	if c.seed != nil && *c.seed != f.Seed {

@@ -5,32 +5,15 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/cmaes/cmaes/internal/bayes"
-	"github.com/cmaes/cmaes/internal/category"
-	"github.com/cmaes/cmaes/internal/check"
 	"github.com/cmaes/cmaes/internal/checkpoint"
-	"github.com/cmaes/cmaes/internal/constraint"
-	"github.com/cmaes/cmaes/internal/distance"
-	"github.com/cmaes/cmaes/internal/flight"
-	"github.com/cmaes/cmaes/internal/frontier"
-	"github.com/cmaes/cmaes/internal/grid"
 	"github.com/cmaes/cmaes/internal/inject"
-	"github.com/cmaes/cmaes/internal/jump"
-	"github.com/cmaes/cmaes/internal/lattice"
 	"github.com/cmaes/cmaes/internal/ledger"
-	"github.com/cmaes/cmaes/internal/noise"
 	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/random"
-	"github.com/cmaes/cmaes/internal/recovery"
 	"github.com/cmaes/cmaes/internal/restart"
 	"github.com/cmaes/cmaes/internal/settings"
 	"github.com/cmaes/cmaes/internal/space"
-	"github.com/cmaes/cmaes/internal/sqp"
-	"github.com/cmaes/cmaes/internal/squares"
 	"github.com/cmaes/cmaes/internal/stop"
-	"github.com/cmaes/cmaes/internal/surrogate"
-	"github.com/cmaes/cmaes/internal/sweep"
-	"github.com/cmaes/cmaes/internal/valley"
 )
 
 // An Optimizer is a search that the caller drives: [Optimizer.Ask] for points,
@@ -60,20 +43,12 @@ type optimizer struct {
 	sampled  bool  // a generation is waiting for its costs
 	rows     []int // scratch
 
-	// The parts, all together and by seam; what they remember; and what they see.
-	parts      []part.Part
-	sources    []part.Source
-	feeders    []part.Feeder
-	rankers    []part.Ranker
-	guides     []part.Guide
-	successors []part.Successor
-	reporters  []part.Reporter
-	queue      inject.Queue
-	solver     *squares.Solver    // nil unless the search is a fit
-	explorer   *frontier.Explorer // nil unless there are several objectives
-	states     checkpoint.Parts
-	view       part.View
-	latest     part.Answer // scratch
+	// The parts, what they remember, and what they see.
+	seams
+	queue  inject.Queue
+	states checkpoint.Parts
+	view   part.View
+	latest part.Answer // scratch
 
 	session session
 }
@@ -114,146 +89,12 @@ func assemble(c *config, state *checkpoint.File) *optimizer {
 		o.seed, o.rng = 0, random.From(c.source)
 	}
 	books := state.Ledger
-	o.ledger = ledger.New(&books, sp, c.Sign(), c.Budget.Or(math.MaxInt), func(x []float64, row int) { o.strategy.Point(x, row, o.space) })
+	samples := func(dst []float64, stride, from, to int) { o.strategy.Points(dst, stride, from, to, o.space) }
+	o.ledger = ledger.New(&books, sp, c.Sign(), c.Budget.Or(math.MaxInt), samples)
 	o.view = part.View{Home: sp, Space: sp, Records: &o.monitor.Records, Limits: &o.monitor.Limits, Totals: &o.ledger.Totals, Course: &o.course}
 	o.queue.State = &o.states.Queue
-	if c.Fit {
-		o.solver = squares.New(&o.states.Squares, &c.Settings, &o.states.Queue, &o.view)
-	}
-	if c.Front {
-		o.explorer = frontier.New(&o.states.Frontier, &c.Settings, sp)
-	}
 	o.wire()
 	return o
-}
-
-// wire chooses the schedule and the parts.
-func (o *optimizer) wire() {
-	o.settings = o.config.Settings
-	o.settings.Noise = o.settings.Noise || o.course.Noisy
-	c, sp := &o.settings, o.space
-	if sp.IsAllDiscrete() && !c.Noise {
-		o.ledger.Remember()
-	}
-	o.schedule, o.parts = rounds{o}, o.chooseParts()
-	if c.Async && !sp.IsFixed() {
-		f := flight.Flight{State: &o.states.Flight, Settings: c}
-		o.schedule, o.parts = stream{o, f}, append([]part.Part{f}, o.parts...)
-	}
-	o.sources, o.rankers, o.guides = only[part.Source](o.parts), only[part.Ranker](o.parts), only[part.Guide](o.parts)
-	o.feeders, o.successors, o.reporters = only[part.Feeder](o.parts), only[part.Successor](o.parts), only[part.Reporter](o.parts)
-	if o.solver != nil {
-		o.reporters = append(o.reporters, o.solver) // it is the first to propose, but must have the last word too
-	}
-}
-
-// turnNoisy has the run go on with the parts of a noisy search.
-func (o *optimizer) turnNoisy() {
-	o.course.Noisy = true
-	o.ledger.Forget()
-	o.wire()
-	o.install(o.strategy, o.monitor.Records)
-	o.follow(noise.TakeOver(&o.states.Noise, &o.settings, &o.view))
-	for _, heir := range only[part.Heir](o.parts) {
-		o.follow(heir.TakeOver(&o.view))
-	}
-}
-
-// chooseParts lists the methods that the search uses. Within each seam, they are
-// consulted in this order.
-func (o *optimizer) chooseParts() (parts []part.Part) {
-	if o.explorer != nil {
-		return o.chooseFrontParts()
-	}
-	s, sp, states := &o.settings, o.space, &o.states
-	jumping := !sp.IsPoint() && !s.Noise && (s.LongJumps || s.Restarts.Value == settings.BIPOP && !s.Classic)
-
-	if len(sp.Discrete) > 0 {
-		parts = append(parts, grid.New(sp.Dimension(), s.Classic))
-	}
-	if jumping {
-		parts = append(parts, jump.Tally{State: &states.Jump, Early: s.LongJumps})
-	}
-	if o.solver != nil {
-		parts = append(parts, o.solver)
-	}
-	if !s.Noise && !s.Classic && !sp.IsFixed() && o.solver == nil {
-		parts = append(parts, noise.Detector{Detection: &states.Noise.Detection, Settings: s})
-	}
-	parts = append(parts, inject.X0{}, &o.queue)
-	if bayes.Suits(s, sp) && !s.Noise {
-		parts = append(parts, bayes.New(&states.Opening, s, sp, &states.Queue))
-	}
-	lagrangian := constraint.Lagrangian{State: &states.Constraint, Noisy: s.Noise}
-	if s.Surrogate && !sp.IsPoint() && !s.Noise {
-		parts = append(parts, surrogate.New(&states.Surrogate, sp.Dimension(), s.Async, lagrangian.Penalty))
-	}
-	if surrogate.AdmitsScouts(s, sp) && !s.Noise {
-		parts = append(parts, sweep.Sweeper{State: &states.Sweep, Settings: s}, &surrogate.Scout{ScoutState: &states.Scout, Settings: s})
-	}
-	if s.IsConstrained() {
-		parts = append(parts, lagrangian)
-	}
-	if sp.HasRows() {
-		parts = append(parts, distance.Penalty{State: &states.Distance})
-	}
-	if (s.IsConstrained() || s.HasLinear()) && !s.Classic && !s.Noise {
-		parts = append(parts, sqp.Solver{State: &states.SQP, Eager: s.Surrogate})
-	}
-	if len(check.Overlooked(sp)) > 0 {
-		parts = append(parts, check.Prober{State: &states.Check})
-	}
-	if len(sp.Discrete) > 0 {
-		parts = append(parts, check.Neighbours{State: &states.Check})
-	}
-	if len(sp.Categories) > 0 {
-		parts = append(parts, category.New(&states.Category, s)...)
-	}
-	if len(sp.Discrete) > 0 && !s.Noise {
-		parts = append(parts, lattice.Looker{State: &states.Lattice, Restarts: s.Restarts.Set})
-	}
-	if jumping {
-		parts = append(parts, jump.New(&states.Jump, sp, s))
-	}
-	if s.Noise {
-		parts = append(parts, noise.New(&states.Noise, s, lagrangian.Binds, &states.Opening.Open)...)
-	}
-	if bayes.Suits(s, sp) && s.Noise { // after the estimator, which it must not keep waiting
-		parts = append(parts, bayes.New(&states.Opening, s, sp, &states.Queue))
-	}
-	if s.Noise && s.Surrogate && !sp.IsPoint() && sp.Dimension() <= surrogate.MostRegressed {
-		parts = append(parts, noise.NewSurface(&states.Noise, s))
-	}
-	if s.Noise && s.LongJumps && !sp.IsPoint() {
-		parts = append(parts, noise.Race{Racing: &states.Noise.Racing, Damping: &states.Noise.Damping, Challengers: jump.New(&states.Jump, sp, s), Settings: s})
-	}
-	if sp.IsFixed() {
-		return append(parts, inject.Only{})
-	}
-	if !s.Classic && !s.Noise && !s.IsConstrained() && len(sp.Discrete) == 0 {
-		parts = append(parts, valley.Follower{State: &states.Valley})
-	}
-	var revisit, restarts part.Successor
-	if !s.Classic && !s.Noise {
-		revisit = &restart.Revisit{Settings: s, Stalled: jumping}
-	}
-	if s.Restarts.Set {
-		restarts = restart.Schedule{State: &states.Restart, Settings: s}
-	}
-	if !s.Noise {
-		parts = append(parts, &recovery.Recovery{State: &states.Recovery, Settings: s, Revisit: revisit, Restarts: restarts, Doubts: states.Lattice.Doubts})
-	}
-	return slices.DeleteFunc(append(parts, revisit, restarts), func(p part.Part) bool { return p == nil })
-}
-
-// only returns the parts that belong to a seam.
-func only[Seam part.Part](parts []part.Part) (members []Seam) {
-	for _, p := range parts {
-		if member, ok := p.(Seam); ok {
-			members = append(members, member)
-		}
-	}
-	return members
 }
 
 // launch begins a run.

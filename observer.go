@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cmaes/cmaes/internal/frontier"
 	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/progress"
@@ -100,6 +101,8 @@ func (g Generation) AxisRatio() float64 {
 	return axes[len(axes)-1] / axes[0]
 }
 
+func (s *session) isWatched() bool { return s.progress != nil || len(s.observers) > 0 }
+
 // watch shows the generation that has just ended to those who asked for it.
 func (o *optimizer) watch(shown []part.Shown) {
 	slices.SortStableFunc(shown, func(a, b part.Shown) int { return cmp.Compare(a.Cost, b.Cost) })
@@ -140,8 +143,8 @@ func (o *optimizer) progressRow() progress.Row {
 	g := Generation{o: Optimizer{o}}
 	res := g.o.Result()
 	points := 0
-	if o.explorer != nil {
-		points = len(o.explorer.Front())
+	for _, listener := range part.Only[*frontier.Listener](o.parts) {
+		points = len(listener.Explorer.Front())
 	}
 	return progress.Row{
 		Evaluations: res.Evaluations, Restarts: res.Restarts, Value: res.F, Infeasible: res.Infeasible,
@@ -163,13 +166,13 @@ func (o *optimizer) printEnd(table *progress.Table) {
 	switch stop := o.stop(); {
 	case o.session.finished:
 		table.Say("already finished (%v): raise the budget to go on, or delete the checkpoint to start afresh", stop)
-	case stop != Running && o.explorer != nil: // the advice is for one objective
+	case stop != Running && o.config.Front: // the advice is for one objective
 		table.Say("%v", stop)
 	case stop != Running:
 		table.Say("%v: %s", stop, stop.Advice())
 	}
 	res := (&Optimizer{o}).Result()
-	if o.config.Names != nil && o.explorer == nil && !math.IsNaN(res.F) {
+	if o.config.Names != nil && !o.config.Front && !math.IsNaN(res.F) {
 		table.Point(res.X, o.config.Name, o.config.format)
 	}
 	if o.course.Noisy {
@@ -228,7 +231,6 @@ func (o *optimizer) announce(q *ledger.Request, call *workers.Call) {
 		e.Duration = cmp.Or(e.Duration, time.Since(began))
 		delete(s.handedOut, q.ID)
 	}
-	o.config.Tap(call.Reading.Objectives)
 	for _, record := range o.config.records {
 		e.X, e.Constraints, e.Names = o.trial(q).X, call.Reading.Plain(), slices.Clone(o.config.Names)
 		record(e)

@@ -7,11 +7,10 @@ import (
 	"time"
 
 	"github.com/cmaes/cmaes/internal/fault"
-	"github.com/cmaes/cmaes/internal/frontier"
 	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/settings"
-	"github.com/cmaes/cmaes/internal/squares"
 )
 
 // An Option changes one setting of [New], [Minimize] or [Maximize]. Options
@@ -22,8 +21,7 @@ type Option func(*config)
 // config is what the caller asked for: the settings, and what is not data.
 type config struct {
 	settings.Settings
-	squares.Socket
-	frontier.Port
+	part.Port
 	seed        *uint64
 	source      rand.Source
 	checkpoint  *string
@@ -95,7 +93,7 @@ func configure(base settings.Settings, options []Option) (*config, error) {
 // checkTelling checks that constraint values come exactly if they were promised.
 func (c *config) checkTelling(told bool) error {
 	switch {
-	case told && !c.ToldConstraints && c.Link == nil && !c.Front:
+	case told && !c.ToldConstraints && !c.Open:
 		return fault.Invalid("constraint values can be told only under WithToldConstraints")
 	case !told && c.ToldConstraints:
 		return fault.Invalid("WithToldConstraints needs the constraint values, through Report, TellConstrained, TellOneConstrained or RunConstrained")

@@ -73,6 +73,9 @@ func (o *optimizer) answer(best *ledger.Best) *part.Answer {
 	for _, r := range o.reporters {
 		r.Report(&o.view, a)
 	}
+	for _, f := range o.finishers {
+		f.Report(&o.view, a)
+	}
 	return a
 }
 

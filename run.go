@@ -71,7 +71,7 @@ func (o *Optimizer) run(ctx context.Context, f workers.Objective, told bool) (Re
 		return Result{}, errZeroOptimizer
 	}
 	c, crew := o.config, o.newCrew()
-	crew.Objective, crew.Fitting, crew.Packed = f, c.Link != nil, c.Front
+	crew.Objective, crew.Fitting, crew.Packed = f, c.Fit && c.Open, c.Front
 	if c.IsConstrained() {
 		crew.Constraints = &c.constraints
 	}

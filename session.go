@@ -29,7 +29,7 @@ type session struct {
 	finished  bool // and had already ended there
 	concluded bool // the present end has been reported and saved
 
-	noting    bool              // there is a checkpoint file, a record or a vector of values to keep
+	noting    bool              // there is a checkpoint file, a record to keep, or a listener
 	firstID   int               // of the requests made in this process
 	handedOut map[int]time.Time // by ID, if there are records to keep
 
@@ -106,11 +106,8 @@ func (o *optimizer) attach(origin []byte) (_ *Optimizer, err error) {
 	s := &o.session
 	s.begin(c)
 	s.observers, s.firstID = c.observers, o.ledger.NextID
-	s.noting = s.saver != nil || len(c.records) > 0 || c.Link != nil || c.Front
-	c.Connect(o.explorer)
-	if c.Link != nil {
-		c.Link.Solver = o.solver
-	}
+	s.noting = s.saver != nil || len(c.records) > 0 || len(o.listeners) > 0
+	c.Parts = o.parts
 	if len(c.records) > 0 {
 		s.handedOut = map[int]time.Time{}
 	}
@@ -210,6 +207,18 @@ func (o *optimizer) note(q *ledger.Request, call *workers.Call) {
 		s.saver.Note(checkpoint.Value{ID: q.ID, Value: q.Value, Erred: q.Erred, Reading: call.Reading})
 	default:
 		s.saver.Outdate()
+	}
+}
+
+// hear passes a call that has been booked to the listeners.
+func (o *optimizer) hear(q *ledger.Request, reading *ledger.Reading) {
+	if !q.Told {
+		return
+	}
+	for _, listener := range o.listeners {
+		x := make([]float64, len(o.space.X0))
+		o.ledger.Point(x, q)
+		listener.Hear(&o.view, x, q, reading)
 	}
 }
 

@@ -117,8 +117,10 @@ func (o *optimizer) verdict() Stop {
 	if l.HasOnlyErred() && o.monitor.HasEnded() && len(c.RestartPoints) == 0 {
 		facts.Last = o.monitor.Reason
 	}
-	if o.solver != nil && o.solver.Verdict != stop.Running {
-		facts.Last, facts.Standing = o.solver.Verdict, o.solver.Verdict
+	for _, f := range o.finishers {
+		if ending := f.Ending(); ending != stop.Running {
+			facts.Last, facts.Standing = ending, ending
+		}
 	}
 	return Stop(stop.Decide(&facts))
 }

@@ -80,8 +80,8 @@ func (o *optimizer) tell(first int, values []float64, constraints [][]float64) e
 // an error nothing has changed.
 func (o *optimizer) record(places []int, values []float64, constraints [][]float64) error {
 	var objectives [][]float64
-	if o.explorer != nil {
-		values, objectives, constraints = unpack(values, constraints)
+	if o.config.Front {
+		values, objectives, constraints = ledger.UnpackAll(values, constraints)
 	}
 	var readings []ledger.Reading
 	if o.config.IsConstrained() || objectives != nil {
@@ -217,10 +217,11 @@ func (o *optimizer) score() {
 		_, p.ExtraOutcomes = o.ledger.Outside()
 		p.ExtraCosts = feasibleCosts(p.ExtraOutcomes)
 	}
+	outcomes, costs, sign := p.Outcomes, p.Costs[:len(p.Outcomes)], o.config.Sign()
 	for i := range requests {
 		if q := &requests[i]; q.Row != ledger.Outside {
-			out, cost := &p.Outcomes[q.Row], o.ledger.Cost(q)
-			out.Evaluated, out.Cost, p.Costs[q.Row] = true, cost, cost
+			out, cost := &outcomes[q.Row], num.Cost(sign, q.Value)
+			out.Evaluated, out.Cost, costs[q.Row] = true, cost, cost
 			if constrained {
 				out.Infeasible, out.Constraints = q.Infeasible, q.Constraints
 			}
@@ -253,10 +254,12 @@ func (o *optimizer) finishGeneration() {
 		o.advance(destination)
 	}
 	s.advised = nil
-	for _, p := range o.parts {
-		o.follow(p.Review(&o.view))
+	for _, reviewer := range o.reviewers {
+		o.follow(reviewer.Review(&o.view))
 	}
-	o.watch(nil)
+	if o.session.isWatched() {
+		o.watch(nil)
+	}
 }
 
 // adoptGiven makes the given points samples. If the best of the generation is one that is

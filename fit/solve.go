@@ -10,6 +10,7 @@ import (
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/internal/fault"
 	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/settings"
 	"github.com/cmaes/cmaes/internal/squares"
 )
@@ -30,8 +31,11 @@ func solve(ctx context.Context, residuals func(context.Context, []float64) ([]fl
 	if err := checkMeaning(ctx, asked); err != nil {
 		return solution{}, err
 	}
-	var link squares.Link
-	own := []cmaes.Option{linking[cmaes.Option](&link)}
+	var port *part.Port
+	own := []cmaes.Option{part.Option(func(s *settings.Settings, p *part.Port) cmaes.Option {
+		s.Fit, p.Open, port = true, true, p
+		return nil
+	})}
 	if asked.Scales == nil {
 		own = append(own, cmaes.WithScales(scalesOf(x0, asked)))
 	}
@@ -39,9 +43,10 @@ func solve(ctx context.Context, residuals func(context.Context, []float64) ([]fl
 	if err != nil {
 		return solution{}, err
 	}
-	res, err := minimizeSquares(ctx, opt, residuals, link.Solver.Count)
+	solver := part.Only[*squares.Solver](port.Parts)[0]
+	res, err := minimizeSquares(ctx, opt, residuals, solver.Count)
 	res.Noisy = res.Noisy || res.StdErr > 0
-	return solution{Result: res, Findings: link.Solver.Findings(res.X)}, err
+	return solution{Result: res, Findings: solver.Findings(res.X)}, err
 }
 
 func checkMeaning(ctx context.Context, asked *settings.Settings) error {
@@ -117,19 +122,4 @@ func sumOfSquares(r []float64, count *atomic.Int64) (sum float64, _ error) {
 		return 0, fault.Invalid("the function returned %d residuals for one point, but %d for an earlier one", len(r), earlier)
 	}
 	return sum, nil
-}
-
-// configuration is a pointer to what options write to, which has no name outside package cmaes.
-type configuration[Config any] interface {
-	*Config
-	Own() *settings.Settings
-	Plug(*squares.Link)
-}
-
-// linking returns the option that makes a search a fit, whose solver it puts in the link.
-func linking[Option ~func(*Config), Config any, Pointer configuration[Config]](link *squares.Link) Option {
-	return func(c *Config) {
-		Pointer(c).Own().Fit = true
-		Pointer(c).Plug(link)
-	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cmaes/cmaes/internal/fault"
 	"github.com/cmaes/cmaes/internal/frontier"
 	"github.com/cmaes/cmaes/internal/ledger"
+	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/settings"
 )
 
@@ -39,16 +40,16 @@ func build(options []cmaes.Option, construct func(...cmaes.Option) (*cmaes.Optim
 		return nil, err
 	}
 	o := new(Optimizer)
-	link := optionOf[cmaes.Option](func(c configuration) {
-		o.settings = c.Own()
-		o.settings.Front = true
-		c.Open(&o.explorer)
+	var port *part.Port
+	link := part.Option(func(s *settings.Settings, p *part.Port) cmaes.Option {
+		s.Front, p.Open, o.settings, port = true, true, s, p
+		return nil
 	})
 	inner, err := construct(append(slices.Clip(options), link)...)
 	if err != nil {
 		return nil, err
 	}
-	o.inner = *inner
+	o.inner, o.explorer = *inner, part.Only[*frontier.Listener](port.Parts)[0].Explorer
 	return o, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/internal/fault"
 	"github.com/cmaes/cmaes/internal/frontier"
+	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/settings"
 )
 
@@ -13,9 +14,9 @@ import (
 // options add up. Only this package takes it.
 func WithMaximized(objectives ...int) cmaes.Option {
 	objectives = slices.Clone(objectives)
-	return optionOf[cmaes.Option](func(c configuration) {
-		s := c.Own()
+	return part.Option(func(s *settings.Settings, _ *part.Port) cmaes.Option {
 		s.Maximized = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Maximized, objectives))))
+		return nil
 	})
 }
 
@@ -27,15 +28,18 @@ type Evaluation struct {
 
 // WithRecord is like [cmaes.WithRecord], whose records have only the first objective's value.
 func WithRecord(record func(Evaluation)) cmaes.Option {
-	return recording(cmaes.WithRecord, record)
-}
-
-func recording[Option ~func(*Config), Config any, Pointer pointer[Config]](with func(func(cmaes.Evaluation)) Option, record func(Evaluation)) Option {
-	return func(c *Config) {
-		if record != nil {
-			with(func(e cmaes.Evaluation) { record(Evaluation{e, slices.Clone(Pointer(c).Tapped())}) })(c)
+	return part.Option(func(_ *settings.Settings, port *part.Port) cmaes.Option {
+		if record == nil {
+			return nil
 		}
-	}
+		return cmaes.WithRecord(func(e cmaes.Evaluation) {
+			var values []float64
+			if listeners := part.Only[*frontier.Listener](port.Parts); len(listeners) > 0 && e.Err == nil {
+				values = slices.Clone(listeners[0].Latest)
+			}
+			record(Evaluation{e, values})
+		})
+	})
 }
 
 // checkMeaning refuses the options that have none for a front.
@@ -66,21 +70,4 @@ func checkMeaning(s *settings.Settings) error {
 		return fault.Invalid("WithMaximized names objective %d, but they are counted from 0", s.Maximized[0])
 	}
 	return nil
-}
-
-// A configuration is what options write to, which has no name outside package cmaes.
-type configuration interface {
-	Own() *settings.Settings
-	Open(**frontier.Explorer)
-	Tapped() []float64
-}
-
-type pointer[Config any] interface {
-	*Config
-	configuration
-}
-
-// optionOf returns the option that calls set.
-func optionOf[Option ~func(*Config), Config any, Pointer pointer[Config]](set func(configuration)) Option {
-	return func(c *Config) { set(Pointer(c)) }
 }

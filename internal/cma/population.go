@@ -83,10 +83,28 @@ func (s *Scores) Repeats() iter.Seq2[[]float64, []Outcome] {
 func (p *Population) Lambda() int { return len(p.Norm2) }
 
 // Sample writes a sample to g, in search coordinates.
-func (s *Samples) Sample(g []float64, row int) { kernel.Affine(g, s.Centre, s.Scale, s.Y.Row(row)) }
+func (s *Samples) Sample(g []float64, row int) {
+	kernel.AffineRows(g, len(g), s.Centre, s.Scale, &s.Y, row, row+1)
+}
 
 // Point writes a row to x as the objective sees it.
 func (p *Population) Point(x []float64, row int, sp *space.Space) {
+	p.Points(x, len(x), row, row+1, sp)
+}
+
+// Points is Point for the rows [from, to), which go to dst stride elements apart.
+func (p *Population) Points(dst []float64, stride, from, to int, sp *space.Space) {
+	kernel.AffineRows(dst, stride, p.Centre, p.Scale, &p.Y, from, to)
+	if len(p.Given) == 0 && sp.IsIdentity() {
+		return
+	}
+	for row := from; row < to; row++ {
+		p.decode(dst[(row-from)*stride:][:len(sp.X0)], row, sp)
+	}
+}
+
+// decode turns a row's search coordinates into the caller's variables, in place.
+func (p *Population) decode(x []float64, row int, sp *space.Space) {
 	if row < len(p.Given) {
 		copy(x, p.Given[row])
 		return
@@ -95,10 +113,7 @@ func (p *Population) Point(x []float64, row int, sp *space.Space) {
 		copy(x, p.Decoded[row])
 		return
 	}
-	kernel.Affine(x[:len(p.Centre)], p.Centre, p.Scale, p.Y.Row(row))
-	if !sp.IsIdentity() {
-		sp.Decode(x)
-	}
+	sp.Decode(x)
 	if p.Labels != nil {
 		sp.Label(x, p.Labels[row])
 	}

@@ -64,8 +64,8 @@ func New(state *State, s *settings.Settings, home *space.Space) *Explorer {
 
 func (*Explorer) Name() string { return "front" }
 
-// Hear takes the values of a call at x, which it keeps, and returns the present run's cost.
-func (e *Explorer) Hear(id int, x, values []float64, feasible bool) (cost float64) {
+// hear takes the values of a call at x, which it keeps, and returns the present run's cost.
+func (e *Explorer) hear(id int, x, values []float64, feasible bool) (cost float64) {
 	f := e.Signed(values)
 	isFailure := func(cost float64) bool { return !(cost < math.Inf(1)) }
 	switch {

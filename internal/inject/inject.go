@@ -9,12 +9,13 @@ import (
 	"github.com/cmaes/cmaes/internal/stop"
 )
 
-var _, _, _ part.Source = X0{}, Only{}, new(Queue)
+var (
+	_, _ part.Source = Only{}, new(Queue)
+	_, _ part.Joiner = X0{}, new(Queue)
+)
 
 // X0 has x0 evaluated beside the first generation, so that the result is never worse.
-type X0 struct{ part.BaseSource }
-
-func (X0) Name() string { return "x0" }
+type X0 struct{ part.Base }
 
 func (X0) Join(v *part.View) (given, extra [][]float64) {
 	if v.Generations > v.Shows {

@@ -98,14 +98,14 @@ func affine(dst, base, scale, x []float64) {
 	}
 }
 
-func affineRows(dst []float64, stride int, base, scale []float64, m *Matrix) {
+func affineRows(dst []float64, stride int, base, scale []float64, m *Matrix, from, to int) {
 	switch active {
 	case avx512:
-		affineRowsAVX512(dst, stride, base, scale, m)
+		affineRowsAVX512(dst, stride, base, scale, m, from, to)
 	case avx2:
-		affineRowsAVX2(dst, stride, base, scale, m)
+		affineRowsAVX2(dst, stride, base, scale, m, from, to)
 	default:
-		affineRowsPortable(dst, stride, base, scale, m)
+		affineRowsPortable(dst, stride, base, scale, m, from, to)
 	}
 }
 
@@ -188,10 +188,10 @@ func affineAVX2(dst, base, scale, x []float64)
 func affineAVX512(dst, base, scale, x []float64)
 
 //go:noescape
-func affineRowsAVX2(dst []float64, stride int, base, scale []float64, m *Matrix)
+func affineRowsAVX2(dst []float64, stride int, base, scale []float64, m *Matrix, from, to int)
 
 //go:noescape
-func affineRowsAVX512(dst []float64, stride int, base, scale []float64, m *Matrix)
+func affineRowsAVX512(dst []float64, stride int, base, scale []float64, m *Matrix, from, to int)
 
 //go:noescape
 func countBelowAVX2(counts []int, x []float64)

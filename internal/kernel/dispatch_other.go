@@ -18,8 +18,8 @@ func moments(first, second, w, v []float64, m *Matrix) { momentsPortable(first, 
 
 func affine(dst, base, scale, x []float64) { affinePortable(dst, base, scale, x) }
 
-func affineRows(dst []float64, stride int, base, scale []float64, m *Matrix) {
-	affineRowsPortable(dst, stride, base, scale, m)
+func affineRows(dst []float64, stride int, base, scale []float64, m *Matrix, from, to int) {
+	affineRowsPortable(dst, stride, base, scale, m, from, to)
 }
 
 func countBelow(counts []int, x []float64) { countBelowPortable(counts, x) }
@@ -29,3 +29,6 @@ func axpby(y []float64, a float64, x []float64, b float64) { axpbyPortable(y, a,
 func dot(x, y []float64) float64 { return dotPortable(x, y) }
 
 func bend(x []float64, b *Box) { bendPortable(x, b) }
+
+// NormalRows would fill m with normal numbers, but has no vectors for it here.
+func NormalRows(*Matrix, func() uint64) (done bool) { return false }

@@ -1597,9 +1597,9 @@ skip6:
 	VZEROUPPER
 	RET
 
-// func affineRowsAVX2(dst []float64, stride int, base []float64, scale []float64, m *Matrix)
+// func affineRowsAVX2(dst []float64, stride int, base []float64, scale []float64, m *Matrix, from int, to int)
 // Requires: AVX, FMA3
-TEXT ·affineRowsAVX2(SB), $0-88
+TEXT ·affineRowsAVX2(SB), $0-104
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  stride+24(FP), CX
 	SHLQ  $0x03, CX
@@ -1609,7 +1609,12 @@ TEXT ·affineRowsAVX2(SB), $0-88
 	MOVQ  24(SI), DI
 	MOVQ  16(SI), R8
 	SHLQ  $0x03, R8
-	MOVQ  (SI), R9
+	MOVQ  from+88(FP), R9
+	MOVQ  to+96(FP), R10
+	SUBQ  R9, R10
+	IMULQ R8, R9
+	ADDQ  R9, DI
+	MOVQ  R10, R9
 	TESTQ R9, R9
 	JLE   skip1
 
@@ -5094,9 +5099,9 @@ skip7:
 	VZEROUPPER
 	RET
 
-// func affineRowsAVX512(dst []float64, stride int, base []float64, scale []float64, m *Matrix)
+// func affineRowsAVX512(dst []float64, stride int, base []float64, scale []float64, m *Matrix, from int, to int)
 // Requires: AVX, AVX512F, FMA3
-TEXT ·affineRowsAVX512(SB), $0-88
+TEXT ·affineRowsAVX512(SB), $0-104
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  stride+24(FP), CX
 	SHLQ  $0x03, CX
@@ -5106,7 +5111,12 @@ TEXT ·affineRowsAVX512(SB), $0-88
 	MOVQ  24(SI), DI
 	MOVQ  16(SI), R8
 	SHLQ  $0x03, R8
-	MOVQ  (SI), R9
+	MOVQ  from+88(FP), R9
+	MOVQ  to+96(FP), R10
+	SUBQ  R9, R10
+	IMULQ R8, R9
+	ADDQ  R9, DI
+	MOVQ  R10, R9
 	TESTQ R9, R9
 	JLE   skip1
 
@@ -5733,5 +5743,173 @@ skip3:
 	JG      loop2
 
 skip1:
+	VZEROUPPER
+	RET
+
+// func normalRowsAVX2(m *Matrix, key uint64, table *normalConstants)
+// Requires: AVX, AVX2, FMA3
+TEXT ·normalRowsAVX2(SB), $0-24
+	MOVQ         table+16(FP), AX
+	VPBROADCASTQ key+8(FP), Y0
+	VMOVSLDUP    Y0, Y1
+	VMOVSHDUP    Y0, Y0
+	VPADDD       (AX), Y1, Y1
+	MOVQ         m+0(FP), CX
+	MOVQ         24(CX), DX
+	MOVQ         16(CX), BX
+	SHLQ         $0x03, BX
+	MOVQ         DX, SI
+	MOVQ         8(CX), DI
+	MOVQ         (CX), R8
+	MOVQ         8(CX), R9
+	NEGQ         R9
+	ANDQ         $0x03, R9
+	VMOVUPD      1024(AX)(R9*8), Y2
+
+loop2:
+	VPSRLD      $0x11, Y1, Y3
+	VXORPS      Y3, Y1, Y3
+	VPMULLD     96(AX), Y3, Y3
+	VPSRLD      $0x0b, Y3, Y4
+	VXORPS      Y0, Y3, Y3
+	VXORPS      Y4, Y3, Y3
+	VPMULLD     128(AX), Y3, Y3
+	VPSRLD      $0x0f, Y3, Y4
+	VXORPS      Y4, Y3, Y3
+	VPMULLD     160(AX), Y3, Y3
+	VPSRLD      $0x0e, Y3, Y4
+	VXORPS      Y4, Y3, Y3
+	VPADDD      32(AX), Y1, Y4
+	VPSRLD      $0x11, Y4, Y5
+	VXORPS      Y5, Y4, Y4
+	VPMULLD     96(AX), Y4, Y4
+	VPSRLD      $0x0b, Y4, Y5
+	VXORPS      Y0, Y4, Y4
+	VXORPS      Y5, Y4, Y4
+	VPMULLD     128(AX), Y4, Y4
+	VPSRLD      $0x0f, Y4, Y5
+	VXORPS      Y5, Y4, Y4
+	VPMULLD     160(AX), Y4, Y4
+	VPSRLD      $0x0e, Y4, Y5
+	VXORPS      Y5, Y4, Y4
+	VPADDD      64(AX), Y1, Y1
+	VANDPS      224(AX), Y4, Y5
+	VPSRLD      $0x01, Y3, Y3
+	VORPS       192(AX), Y3, Y3
+	VCVTDQ2PS   Y3, Y3
+	VPSUBD      256(AX), Y3, Y3
+	VANDPS      288(AX), Y3, Y6
+	VPADDD      256(AX), Y6, Y6
+	VPSRAD      $0x17, Y3, Y3
+	VPSUBD      320(AX), Y3, Y3
+	VCVTDQ2PS   Y3, Y3
+	VADDPS      352(AX), Y6, Y7
+	VSUBPS      352(AX), Y6, Y6
+	VDIVPS      Y7, Y6, Y6
+	VMULPS      384(AX), Y3, Y3
+	VMULPS      Y6, Y6, Y7
+	VMOVUPS     448(AX), Y8
+	VFMADD213PS 480(AX), Y7, Y8
+	VFMADD213PS 512(AX), Y7, Y8
+	VFMADD213PS 544(AX), Y7, Y8
+	VFMADD213PS 576(AX), Y7, Y8
+	VFMADD231PS Y6, Y8, Y3
+	VSQRTPS     Y3, Y3
+	VXORPS      Y5, Y3, Y3
+	VPSLLD      $0x01, Y4, Y4
+	VCVTDQ2PS   Y4, Y4
+	VMULPS      416(AX), Y4, Y4
+	VMULPS      Y4, Y4, Y5
+	VMOVUPS     800(AX), Y6
+	VFMADD213PS 832(AX), Y5, Y6
+	VFMADD213PS 864(AX), Y5, Y6
+	VFMADD213PS 896(AX), Y5, Y6
+	VFMADD213PS 928(AX), Y5, Y6
+	VFMADD213PS 960(AX), Y5, Y6
+	VFMADD213PS 992(AX), Y5, Y6
+	VMULPS      Y3, Y6, Y6
+	VMULPS      Y3, Y4, Y3
+	VMOVUPS     608(AX), Y4
+	VFMADD213PS 640(AX), Y5, Y4
+	VFMADD213PS 672(AX), Y5, Y4
+	VFMADD213PS 704(AX), Y5, Y4
+	VFMADD213PS 736(AX), Y5, Y4
+	VFMADD213PS 768(AX), Y5, Y4
+	VMULPS      Y3, Y4, Y3
+	VUNPCKLPS   Y3, Y6, Y4
+	VUNPCKHPS   Y3, Y6, Y3
+	VCVTPS2PD   X4, Y5
+	SUBQ        $0x04, DI
+	JLE         skip4
+	VMOVUPD     Y5, (SI)
+	ADDQ        $0x20, SI
+	JMP         next3
+
+skip4:
+	VANDPD  Y2, Y5, Y5
+	VMOVUPD Y5, (SI)
+	DECQ    R8
+	JZ      done1
+	ADDQ    BX, DX
+	MOVQ    DX, SI
+	MOVQ    8(CX), DI
+
+next3:
+	VCVTPS2PD X3, Y5
+	SUBQ      $0x04, DI
+	JLE       skip6
+	VMOVUPD   Y5, (SI)
+	ADDQ      $0x20, SI
+	JMP       next5
+
+skip6:
+	VANDPD  Y2, Y5, Y5
+	VMOVUPD Y5, (SI)
+	DECQ    R8
+	JZ      done1
+	ADDQ    BX, DX
+	MOVQ    DX, SI
+	MOVQ    8(CX), DI
+
+next5:
+	VEXTRACTF128 $0x01, Y4, X4
+	VCVTPS2PD    X4, Y4
+	SUBQ         $0x04, DI
+	JLE          skip8
+	VMOVUPD      Y4, (SI)
+	ADDQ         $0x20, SI
+	JMP          next7
+
+skip8:
+	VANDPD  Y2, Y4, Y4
+	VMOVUPD Y4, (SI)
+	DECQ    R8
+	JZ      done1
+	ADDQ    BX, DX
+	MOVQ    DX, SI
+	MOVQ    8(CX), DI
+
+next7:
+	VEXTRACTF128 $0x01, Y3, X3
+	VCVTPS2PD    X3, Y3
+	SUBQ         $0x04, DI
+	JLE          skip10
+	VMOVUPD      Y3, (SI)
+	ADDQ         $0x20, SI
+	JMP          next9
+
+skip10:
+	VANDPD  Y2, Y3, Y3
+	VMOVUPD Y3, (SI)
+	DECQ    R8
+	JZ      done1
+	ADDQ    BX, DX
+	MOVQ    DX, SI
+	MOVQ    8(CX), DI
+
+next9:
+	JMP loop2
+
+done1:
 	VZEROUPPER
 	RET

@@ -53,7 +53,7 @@ func TestMisfitsPanic(t *testing.T) {
 		"Cholesky":            func() { Cholesky(m(2, 2), m(3, 3)) },
 		"SolveLower":          func() { SolveLower(v(4), m(3, 3)) },
 		"SolveUpper":          func() { SolveUpper(v(2), m(3, 3)) },
-		"AffineRows":          func() { AffineRows(v(5), 3, v(3), v(3), m(2, 3)) },
+		"AffineRows":          func() { AffineRows(v(5), 3, v(3), v(3), m(2, 3), 0, 2) },
 		"MulByUpper":          func() { MulByUpper(m(2, 3), m(2, 3), m(3, 2)) },
 		"Orthogonalize norm2": func() { Orthogonalize(m(3, 3), v(2)) },
 		"Combine":             func() { Combine(v(9), v(2), m(2, 8)) },

@@ -133,9 +133,9 @@ func affinePortable(dst, base, scale, x []float64) {
 	}
 }
 
-func affineRowsPortable(dst []float64, stride int, base, scale []float64, m *Matrix) {
-	for i := range m.Rows {
-		affinePortable(dst[i*stride:][:m.Cols], base, scale, m.Row(i))
+func affineRowsPortable(dst []float64, stride int, base, scale []float64, m *Matrix, from, to int) {
+	for i := from; i < to; i++ {
+		affinePortable(dst[(i-from)*stride:][:m.Cols], base, scale, m.Row(i))
 	}
 }
 

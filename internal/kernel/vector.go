@@ -7,10 +7,11 @@ func Affine(dst, base, scale, x []float64) {
 	affine(dst, base, scale, x)
 }
 
-// AffineRows is [Affine] for each row of m. The results lie in dst, stride elements apart.
-func AffineRows(dst []float64, stride int, base, scale []float64, m *Matrix) {
-	require(m.is(m.Rows, len(base)) && len(scale) == m.Cols && stride >= m.Cols && len(dst) >= m.Rows*stride)
-	affineRows(dst, stride, base, scale, m)
+// AffineRows is [Affine] for the rows [from, to) of m. The results lie in dst, stride elements apart.
+func AffineRows(dst []float64, stride int, base, scale []float64, m *Matrix, from, to int) {
+	require(m.is(m.Rows, len(base)) && len(scale) == m.Cols && stride >= m.Cols && len(dst) >= (to-from)*stride)
+	require(0 <= from && from <= to && to <= m.Rows)
+	affineRows(dst, stride, base, scale, m, from, to)
 }
 
 // CountBelow sets counts[i] to the number of elements of x that are less than x[i].

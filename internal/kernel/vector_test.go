@@ -29,10 +29,10 @@ func TestAffineRows(t *testing.T) {
 	eachPath(t, func(f *fixture) {
 		for n := range lengths {
 			rows, stride := n%5, n+n%3
-			dst, base, scale, m := f.vector(rows*stride), f.vector(n), f.vector(n), f.matrix(rows, n)
-			want := slices.Clone(dst)
-			each(m, func(i, j int) { want[i*stride+j] = base[j] + scale[j]*at(m, i, j) })
-			AffineRows(dst, stride, base, scale, m)
+			dst, base, scale, m := f.vector(rows*stride), f.vector(n), f.vector(n), f.matrix(rows+3, n)
+			want, middle := slices.Clone(dst), m.Slice(2, 2+rows)
+			each(&middle, func(i, j int) { want[i*stride+j] = base[j] + scale[j]*at(&middle, i, j) })
+			AffineRows(dst, stride, base, scale, m, 2, 2+rows)
 			for i := range dst {
 				f.near(dst[i], want[i], n, i)
 			}

@@ -16,15 +16,19 @@ import (
 // A Ledger books requests and their values.
 type Ledger struct {
 	*State
-	space  *space.Space
-	sign   float64
-	sample func(x []float64, row int) // writes the point of a sample
-	memo   *memo.Memo                 // nil unless values are remembered
-	keys   map[memo.Key]bool          // of the batch, if they are
+	space   *space.Space
+	sign    float64
+	samples Samples
+	memo    *memo.Memo        // nil unless values are remembered
+	keys    map[memo.Key]bool // of the batch, if they are
 
-	missing int // requests of the round without a value
-	waiting int // those of them in the batch
+	missing int  // requests of the round without a value
+	waiting int  // those of them in the batch
+	inOrder bool // point i of the batch is sample i
 }
+
+// Samples writes the points of the population's rows [from, to) to dst, stride elements apart.
+type Samples func(dst []float64, stride, from, to int)
 
 // State is the state of a ledger.
 type State struct {
@@ -91,12 +95,12 @@ const MostErrors = 3
 const Outside = -1
 
 // New returns a ledger that keeps its books in state, which may be zero.
-func New(state *State, sp *space.Space, sign float64, budget int, sample func(x []float64, row int)) *Ledger {
+func New(state *State, sp *space.Space, sign float64, budget int, samples Samples) *Ledger {
 	if state.Best.X == nil {
 		state.Best = Best{X: slices.Clone(sp.X0), Cost: math.Inf(1), Reach: 1}
 	}
 	state.Budget = budget
-	return &Ledger{State: state, space: sp, sign: sign, sample: sample}
+	return &Ledger{State: state, space: sp, sign: sign, samples: samples}
 }
 
 // SetSpace follows a run that has scales of its own.
@@ -150,13 +154,21 @@ func (l *Ledger) Waiting() int { return l.waiting }
 
 // OpenBatch hands out the requests without a value, as far as the budget goes.
 func (l *Ledger) OpenBatch() {
-	r, limit := &l.Round, l.Remaining()
-	for i := range r.Requests {
-		if q := &r.Requests[i]; !q.Told && len(r.Batch) < limit && (l.memo == nil || !l.isTwin(q)) {
-			r.Batch, q.batched = append(r.Batch, i), true
+	r := &l.Round
+	requests := r.Requests
+	batch := slices.Grow(r.Batch[:0], len(requests))[:max(0, min(len(requests), l.Remaining()))]
+	size, inOrder := 0, true
+	if l.memo != nil {
+		clear(l.keys)
+	}
+	for i := range requests {
+		if q := &requests[i]; !q.Told && size < len(batch) && (l.memo == nil || !l.isTwin(q)) {
+			inOrder = inOrder && q.Row == size && q.X == nil
+			batch[size], q.batched = i, true
+			size++
 		}
 	}
-	l.waiting = len(r.Batch)
+	r.Batch, l.waiting, l.inOrder = batch[:size], size, inOrder
 }
 
 // At returns the request behind point i of the batch.
@@ -167,7 +179,7 @@ func (l *Ledger) Point(x []float64, q *Request) {
 	if q.X != nil {
 		copy(x, q.X)
 	} else {
-		l.sample(x, q.Row)
+		l.samples(x, len(x), q.Row, q.Row+1)
 	}
 }
 
@@ -176,6 +188,17 @@ func (l *Ledger) Present(x []float64, q *Request) {
 	l.Point(x, q)
 	if l.space.HasCycles() {
 		l.space.Wrap(x)
+	}
+}
+
+// PresentBatch is Present for the points [from, to) of the batch, which go to dst stride elements apart.
+func (l *Ledger) PresentBatch(dst []float64, stride, from, to int) {
+	if l.inOrder && !l.space.HasCycles() {
+		l.samples(dst, stride, from, to)
+		return
+	}
+	for i := from; i < to; i++ {
+		l.Present(dst[(i-from)*stride:][:len(l.space.X0)], l.At(i))
 	}
 }
 

@@ -12,7 +12,11 @@ import (
 // newLedger returns a ledger for one variable, in which the point of a sample is its row.
 func newLedger(state ledger.State, sign float64, budget int) *ledger.Ledger {
 	sp := space.New(&space.Variables{X0: []float64{-7}, Sigma0: 1})
-	return ledger.New(&state, sp, sign, budget, func(x []float64, row int) { x[0] = float64(row) })
+	return ledger.New(&state, sp, sign, budget, func(dst []float64, stride, from, to int) {
+		for row := from; row < to; row++ {
+			dst[(row-from)*stride] = float64(row)
+		}
+	})
 }
 
 func open(l *ledger.Ledger, points [][]float64, rows ...int) {

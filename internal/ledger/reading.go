@@ -48,6 +48,15 @@ func Unpack(count float64, told []float64) (value float64, objectives, constrain
 	return objectives[0], objectives, constraints
 }
 
+// UnpackAll is Unpack for several calls.
+func UnpackAll(counts []float64, told [][]float64) (values []float64, objectives, constraints [][]float64) {
+	for k, count := range counts {
+		value, f, g := Unpack(count, told[k])
+		values, objectives, constraints = append(values, value), append(objectives, f), append(constraints, g)
+	}
+	return values, objectives, constraints
+}
+
 // Plain returns the values as the caller gave them, with one for each equality.
 func (r *Reading) Plain() []float64 {
 	return slices.Concat(r.Values[:r.Counts.Told+r.Counts.Inequalities], r.equalities)

@@ -78,9 +78,6 @@ func (l *Ledger) Twin(x []float64) *Request {
 
 // isTwin reports whether the batch that is being opened has the request's point already.
 func (l *Ledger) isTwin(q *Request) bool {
-	if l.Size() == 0 {
-		clear(l.keys)
-	}
 	key := l.key(q)
 	twin := l.keys[key] && !q.Out
 	l.keys[key] = true

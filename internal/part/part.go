@@ -2,8 +2,8 @@
 //
 // A part reads a [View], keeps its own plain state, and answers with [Advice]. The two
 // main seams are [Source], who wants points evaluated, and [Ranker], what turns values
-// into ranks. A [Guide] corrects the distribution, a [Successor] follows a run with
-// another, and a [Reporter] amends the result. A part may be several of these.
+// into ranks. The others are as small as they can be, so that the loop calls only the parts
+// that have something to say. A part may belong to several.
 package part
 
 import (
@@ -22,10 +22,35 @@ import (
 type Part interface {
 	// Begin is called when a run begins, but not when it is restored.
 	Begin(v *View) *Advice
-	// Review is called after each generation, once the monitor has judged it.
-	Review(v *View) *Advice
 	// IsSound reports whether a restored state fits the search, so that it can cause no panic.
 	IsSound(v *View) bool
+}
+
+// Only returns the parts that belong to a seam.
+func Only[Seam any](parts []Part) (members []Seam) {
+	for _, p := range parts {
+		if member, ok := p.(Seam); ok {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
+// A Reviewer looks at each generation, once the monitor has judged it.
+type Reviewer interface {
+	Review(v *View) *Advice
+}
+
+// A Joiner adds points to a generation that has just been sampled: in place of its next
+// samples, or beside them.
+type Joiner interface {
+	Join(v *View) (given, extra [][]float64)
+}
+
+// A Listener hears each call as it is booked, with all that it gave beside its value. It may
+// replace the value, and drop from the reading what a checkpoint need not hold.
+type Listener interface {
+	Hear(v *View, x []float64, q *ledger.Request, r *ledger.Reading)
 }
 
 // A Source wants points evaluated. Embed [BaseSource] to leave out what it does not need.
@@ -38,9 +63,6 @@ type Source interface {
 	// Receive takes the costs of that round. Under WithAsync, a run that has not ended goes
 	// on meanwhile.
 	Receive(v *View, points [][]float64, costs []float64) *Advice
-	// Join may add points to a generation that has just been sampled: in place of its
-	// next samples, or beside them.
-	Join(v *View) (given, extra [][]float64)
 	// Holds reports whether the source has more to evaluate, though the run has ended.
 	Holds(v *View) bool
 }
@@ -123,6 +145,13 @@ type Start struct {
 type Reporter interface {
 	Part
 	Report(v *View, a *Answer)
+}
+
+// A Finisher may end the search by itself, whatever the run does, and has the last word on the result.
+type Finisher interface {
+	Reporter
+	// Ending returns why the search is over, or Running.
+	Ending() stop.Reason
 }
 
 // An Answer is the result of a search, in costs. Its slices are only lent.
@@ -225,14 +254,12 @@ func (u Unshown) Fits(v *View) bool {
 // Base is a part that does nothing.
 type Base struct{}
 
-func (Base) Begin(*View) *Advice  { return nil }
-func (Base) Review(*View) *Advice { return nil }
-func (Base) IsSound(*View) bool   { return true }
+func (Base) Begin(*View) *Advice { return nil }
+func (Base) IsSound(*View) bool  { return true }
 
 // BaseSource is a source that wants nothing.
 type BaseSource struct{ Base }
 
 func (BaseSource) Propose(*View, *random.Generator) *Proposal    { return nil }
 func (BaseSource) Receive(*View, [][]float64, []float64) *Advice { return nil }
-func (BaseSource) Join(*View) (given, extra [][]float64)         { return nil, nil }
 func (BaseSource) Holds(*View) bool                              { return false }

@@ -23,8 +23,8 @@ const (
 // A layer spans the positions ±2³¹, each worth scale, and lies wholly under the
 // density within the positions ±inner.
 type layer struct {
-	scale       float64
-	inner, span uint32 // span is 2·inner
+	scale float64
+	inner int64
 }
 
 // height[i] is the density at the bottom of layer i.
@@ -38,8 +38,7 @@ func buildZiggurat() (z [layers]layer, height [layers + 1]float64) {
 	for i := range z {
 		height[i+1] = min(1, height[i]+area/width)
 		inner := math.Sqrt(-2 * math.Log(height[i+1]))
-		positions := uint32(inner / width * (1 << 31))
-		z[i] = layer{scale: width / (1 << 31), inner: positions, span: 2 * positions}
+		z[i] = layer{scale: width / (1 << 31), inner: int64(inner / width * (1 << 31))}
 		width = inner
 	}
 	return z, height
@@ -50,59 +49,37 @@ func buildZiggurat() (z [layers]layer, height [layers + 1]float64) {
 func propose(bits uint32) (x float64, sure bool) {
 	l := &ziggurat[bits%layers]
 	// Centring the position in its cell makes the two signs equally likely.
-	position := bits&^(layers-1) | layers/2
-	return float64(int32(position)) * l.scale, position+l.inner < l.span
+	position := int64(int32(bits&^(layers-1) | layers/2))
+	return float64(position) * l.scale, uint64(position+l.inner) < uint64(2*l.inner)
 }
 
 // Normals fills dst with standard normal numbers.
 func (g *Generator) Normals(dst []float64) {
-	g.NormalRows(&kernel.Matrix{Rows: 1, Cols: len(dst), Stride: len(dst), Data: dst})
-}
-
-// NormalRows is like Normals, for each row of m.
-func (g *Generator) NormalRows(m *kernel.Matrix) {
-	for at := (place{}); at.row < m.Rows; at.col += 2 {
+	for i := 0; i < len(dst); i += 2 {
 		var bits uint64
 		if g.pcg != nil {
-			at, bits = fillSure(m, at, g.pcg)
+			bits = g.pcg.Uint64()
 		} else {
 			bits = g.source.Uint64()
 		}
-		if at.row == m.Rows {
-			return
+		x, xSure := propose(uint32(bits))
+		y, ySure := propose(uint32(bits >> 32))
+		if !xSure || !ySure {
+			x, y = g.settle(uint32(bits)), g.settle(uint32(bits>>32))
 		}
-		pair := [2]float64{g.settle(uint32(bits)), g.settle(uint32(bits >> 32))}
-		copy(m.Row(at.row)[at.col:], pair[:])
-		if at.col+2 >= m.Cols {
-			at = place{at.row + 1, -2}
+		dst[i] = x
+		if i+1 < len(dst) {
+			dst[i+1] = y
 		}
 	}
 }
 
-type place struct{ row, col int }
-
-// fillSure fills m from a place on, up to the first pair that needs a test, and returns that
-// one's place and bits. It calls nothing, which keeps its loop in registers.
-func fillSure(m *kernel.Matrix, at place, pcg *pcgSource) (_ place, bits uint64) {
-	for ; at.row < m.Rows; at = (place{at.row + 1, 0}) {
-		row := m.Row(at.row)
-		for j := uint(at.col); j < uint(len(row)); j += 2 {
-			bits := pcg.Uint64()
-			x, sure := propose(uint32(bits))
-			if !sure {
-				return place{at.row, int(j)}, bits
-			}
-			row[j] = x
-			y, sure := propose(uint32(bits >> 32))
-			if !sure {
-				return place{at.row, int(j)}, bits
-			}
-			if j+1 < uint(len(row)) {
-				row[j+1] = y
-			}
-		}
+// NormalRows is like Normals for all rows of m, and several times as fast where the kernel can do it.
+func (g *Generator) NormalRows(m *kernel.Matrix) {
+	done := kernel.NormalRows(m, g.source.Uint64)
+	for i := 0; !done && i < m.Rows; i++ {
+		g.Normals(m.Row(i))
 	}
-	return at, 0
 }
 
 // settle makes a whole draw, which begins with the given bits.

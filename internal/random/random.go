@@ -12,14 +12,12 @@ import (
 // source's state is its whole state.
 type Generator struct {
 	source rand.Source
-	pcg    *pcgSource // source again, if it is the default; calls of this are inlined
+	pcg    *exprand.PCGSource // source again, if it is the default; calls of this are inlined
 }
-
-type pcgSource = exprand.PCGSource
 
 // Seeded returns a generator on the default source, a 128-bit PCG.
 func Seeded(seed uint64) *Generator {
-	pcg := new(pcgSource)
+	pcg := new(exprand.PCGSource)
 	pcg.Seed(seed)
 	return &Generator{source: pcg, pcg: pcg}
 }

@@ -10,16 +10,6 @@ import (
 	"github.com/cmaes/cmaes/internal/linear"
 )
 
-// A Link is how package fit reaches the solver of an optimizer.
-type Link struct{ Solver *Solver }
-
-// A Socket is embedded in what options write to, so that package fit can plug in a link
-// though package cmaes exports nothing for it.
-type Socket struct{ Link *Link }
-
-// Plug has the optimizer put its solver in the link.
-func (s *Socket) Plug(link *Link) { s.Link = link }
-
 // Findings are what is known at the result of a search, in the caller's variables.
 type Findings struct {
 	Residuals     []float64   // nil if no call there gave any

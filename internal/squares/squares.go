@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/cmaes/cmaes/internal/inject"
+	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/random"
@@ -47,7 +48,8 @@ type Solver struct {
 
 var (
 	_ part.Source   = new(Solver)
-	_ part.Reporter = new(Solver)
+	_ part.Listener = new(Solver)
+	_ part.Finisher = new(Solver)
 )
 
 // New returns a solver for the search that v shows. It takes the initial points from the queue.
@@ -57,8 +59,19 @@ func New(state *State, s *settings.Settings, queue *inject.State, v *part.View) 
 
 func (*Solver) Name() string { return "least squares" }
 
-// Hear takes the residuals of a call as it is booked, and reports whether it keeps them.
-func (s *Solver) Hear(id int, call Sample) (kept bool) {
+func (s *Solver) Ending() stop.Reason { return s.Verdict }
+
+// Hear drops the residuals that it does not keep, so that a checkpoint's journal holds no
+// population's worth.
+func (s *Solver) Hear(_ *part.View, x []float64, q *ledger.Request, r *ledger.Reading) {
+	kept := s.keep(q.ID, Sample{X: x, R: r.Residuals, Constraints: q.Constraints, Cost: q.Value, Infeasible: q.Infeasible})
+	if !kept {
+		r.Residuals = nil
+	}
+}
+
+// keep takes a call that is the best so far, or that a descent waits for.
+func (s *Solver) keep(id int, call Sample) (kept bool) {
 	if len(call.R) == 0 || s.Count > 0 && len(call.R) != s.Count || !num.IsFinite(call.Cost) {
 		return false
 	}

@@ -32,20 +32,26 @@ func (c *Crew) sweep(ctx context.Context) error {
 			c.blame(ctx, calling)
 		}
 	}()
-	l := c.Ledger
-	for i := 0; i < l.Size() && ctx.Err() == nil; i++ {
-		q := l.At(i)
+	l, n, stride, isCancellable := c.Ledger, c.Variables, c.stride(), ctx.Done() != nil
+	var points []float64 // of the next requests
+	for i, place := range l.Round.Batch {
+		q := &l.Round.Requests[place]
+		if isCancellable && ctx.Err() != nil {
+			return nil
+		}
 		if q.Told || q.Errors > 0 || q.Seed != 0 {
 			return c.passes(ctx)
 		}
-		x := c.memory()
-		l.Present(x, q)
+		if len(points) == 0 {
+			points = c.memories(l.Size() - i)
+			l.PresentBatch(points, stride, i, i+len(points)/stride)
+		}
 		calling = q
-		value, _, err := c.Objective(ctx, x)
+		value, _, err := c.Objective(ctx, points[:n:n])
 		if err != nil {
 			return Failed(err)
 		}
-		calling = nil
+		calling, points = nil, points[stride:]
 		l.Record(q, value)
 	}
 	return nil

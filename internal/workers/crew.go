@@ -146,18 +146,23 @@ func (c *Crew) finish(j job, q *ledger.Request) *ledger.Request {
 	return c.Ledger.Find(j.id)
 }
 
-// memory aligns every point alike, since the rounding of gonum's floats.Sum depends on that,
+// stride aligns every point alike, since the rounding of gonum's floats.Sum depends on that,
 // and an objective's value must not depend on the worker.
-func (c *Crew) memory() (x []float64) {
-	n := c.Variables
-	room := n + n%2
-	if len(c.slab) < room {
-		c.slab = make([]float64, max(1, slabSize/room)*room)
+func (c *Crew) stride() int { return (c.Variables + 1) &^ 1 }
+
+// memory returns fresh room for a point.
+func (c *Crew) memory() (x []float64) { return c.memories(1)[:c.Variables:c.Variables] }
+
+// memories returns it for one point at least, and at most for those wanted.
+func (c *Crew) memories(wanted int) []float64 {
+	stride := c.stride()
+	if len(c.slab) == 0 {
+		c.slab = make([]float64, max(1, slabSize/stride)*stride)
 	}
-	rest := len(c.slab) - room
-	x = c.slab[rest:][:n:n]
+	rest := max(0, len(c.slab)-wanted*stride)
+	room := c.slab[rest:]
 	c.slab = c.slab[:rest]
-	return x
+	return room
 }
 
 // call evaluates the objective at x, and any constraints at spare.

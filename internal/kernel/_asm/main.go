@@ -34,5 +34,6 @@ func main() {
 		set.dot()
 	}
 	avx2.countBelow()
+	normalRows()
 	Generate()
 }

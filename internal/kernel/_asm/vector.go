@@ -15,7 +15,11 @@ func (s isa) affine() {
 func (s isa) affineRows() {
 	s.begin("affineRows")
 	dst, stride, offset, scale, m := base("dst"), inBytes(Param("stride")), base("base"), base("scale"), loadMatrix("m")
-	repeat(m.rows, func() {
+	from, rows := value(Param("from")), value(Param("to"))
+	SUBQ(from, rows)
+	IMULQ(m.stride, from)
+	ADDQ(from, m.data)
+	repeat(rows, func() {
 		s.affineRow(dst, offset, scale, m.data, m.cols)
 		ADDQ(stride, dst)
 		ADDQ(m.stride, m.data)

@@ -61,7 +61,7 @@ func New(t *testing.T, s *settings.Settings, lambda int) View {
 		Order:  make([]int, lambda), Weights: slices.Repeat([]float64{1 / float64(lambda/2)}, lambda/2),
 	}
 	monitor := stop.NewMonitor(stop.NewRecords(stop.Start{Origin: slices.Clone(d.Mean), Rival: math.Inf(1)}), lambda, sp, s)
-	books := ledger.New(new(ledger.State), sp, 1, s.Budget.Or(math.MaxInt), func(x []float64, row int) { p.Point(x, row, sp) })
+	books := ledger.New(new(ledger.State), sp, 1, s.Budget.Or(math.MaxInt), func(dst []float64, stride, from, to int) { p.Points(dst, stride, from, to, sp) })
 	v := View{books: books, View: &part.View{
 		Home: sp, Space: sp, Distribution: d, Population: p,
 		Records: &monitor.Records, Limits: &monitor.Limits, Totals: &books.Totals, Course: new(part.Course),
