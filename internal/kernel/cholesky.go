@@ -8,6 +8,9 @@ import "math"
 func Cholesky(u, m *Matrix) bool {
 	n := m.Rows
 	require(m.is(n, n) && u.is(n, n))
+	if n <= tinyOrder {
+		return tinyCholesky(u, m)
+	}
 
 	// Row i of the factor is proportional to m_i - sum u[k][i]*u_k over k < i.
 	// Products can only add, so the rows start as -m_i and finishRows restores
@@ -38,6 +41,33 @@ func Cholesky(u, m *Matrix) bool {
 	return true
 }
 
+// Up to this order, the calls of the primitives would take longer than their work.
+const tinyOrder = 5
+
+func tinyCholesky(u, m *Matrix) bool {
+	n, stride, out := m.Rows, u.Stride, u.Data
+	clear(out[:n*stride])
+	for i := range n {
+		inverse := 0.0
+		for j := i; j < n; j++ {
+			rest := m.Data[i*m.Stride+j]
+			for above := 0; above < i*stride; above += stride {
+				rest -= out[above+i] * out[above+j]
+			}
+			if j == i {
+				if !isPivot(rest) {
+					return false
+				}
+				inverse = math.Sqrt(rest) * (1 / rest)
+			}
+			out[i*stride+j] = rest * inverse
+		}
+	}
+	return true
+}
+
+func isPivot(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
+
 // panelRows is the height of a panel of the Cholesky factor.
 const panelRows = 16 * stripRows
 
@@ -63,7 +93,7 @@ func finishRows(u *Matrix, rows span) bool {
 		}
 		row := p.c[i*stride:][:padded(u.Cols)-top]
 		pivot := -row[i]
-		if !(pivot > 0 && pivot <= math.MaxFloat64) {
+		if !isPivot(pivot) {
 			return false
 		}
 		factor := -math.Sqrt(pivot) * (1 / pivot) // the division need not wait for the root

@@ -155,20 +155,31 @@ func (l *Ledger) Waiting() int { return l.waiting }
 // OpenBatch hands out the requests without a value, as far as the budget goes.
 func (l *Ledger) OpenBatch() {
 	r := &l.Round
-	requests := r.Requests
-	batch := slices.Grow(r.Batch[:0], len(requests))[:max(0, min(len(requests), l.Remaining()))]
-	size, inOrder := 0, true
-	if l.memo != nil {
-		clear(l.keys)
+	requests, limit := r.Requests, l.Remaining()
+	r.Batch = slices.Grow(r.Batch[:0], len(requests))
+	if l.memo == nil && l.missing == len(requests) && l.missing <= limit {
+		l.batchAll()
+		return
 	}
+	clear(l.keys)
 	for i := range requests {
-		if q := &requests[i]; !q.Told && size < len(batch) && (l.memo == nil || !l.isTwin(q)) {
-			inOrder = inOrder && q.Row == size && q.X == nil
-			batch[size], q.batched = i, true
-			size++
+		if q := &requests[i]; !q.Told && len(r.Batch) < limit && (l.memo == nil || !l.isTwin(q)) {
+			r.Batch, q.batched = append(r.Batch, i), true
 		}
 	}
-	r.Batch, l.waiting, l.inOrder = batch[:size], size, inOrder
+	l.waiting, l.inOrder = len(r.Batch), false
+}
+
+// batchAll is the usual case, in which the batch is the whole round.
+func (l *Ledger) batchAll() {
+	requests, strays := l.Round.Requests, 0
+	batch := l.Round.Batch[:len(requests)]
+	for i := range requests {
+		q := &requests[i]
+		batch[i], q.batched = i, true
+		strays |= q.Row ^ i | len(q.X)
+	}
+	l.Round.Batch, l.waiting, l.inOrder = batch, len(batch), strays == 0
 }
 
 // At returns the request behind point i of the batch.

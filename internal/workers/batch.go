@@ -32,27 +32,24 @@ func (c *Crew) sweep(ctx context.Context) error {
 			c.blame(ctx, calling)
 		}
 	}()
-	l, n, stride, isCancellable := c.Ledger, c.Variables, c.stride(), ctx.Done() != nil
-	var points []float64 // of the next requests
-	for i, place := range l.Round.Batch {
-		q := &l.Round.Requests[place]
-		if isCancellable && ctx.Err() != nil {
-			return nil
+	l, n, stride := c.Ledger, c.Variables, c.stride()
+	for from := 0; from < l.Size(); {
+		points, count := c.memories(l.Size() - from)
+		l.PresentBatch(points, stride, from, from+count)
+		for i, place := range l.Round.Batch[from : from+count] {
+			q := &l.Round.Requests[place]
+			if q.Told || q.Errors > 0 || q.Seed != 0 || ctx.Err() != nil {
+				return c.passes(ctx)
+			}
+			calling = q
+			value, _, err := c.Objective(ctx, points[i*stride:][:n:n])
+			if err != nil {
+				return Failed(err)
+			}
+			calling = nil
+			l.Record(q, value)
 		}
-		if q.Told || q.Errors > 0 || q.Seed != 0 {
-			return c.passes(ctx)
-		}
-		if len(points) == 0 {
-			points = c.memories(l.Size() - i)
-			l.PresentBatch(points, stride, i, i+len(points)/stride)
-		}
-		calling = q
-		value, _, err := c.Objective(ctx, points[:n:n])
-		if err != nil {
-			return Failed(err)
-		}
-		calling, points = nil, points[stride:]
-		l.Record(q, value)
+		from += count
 	}
 	return nil
 }

@@ -67,9 +67,10 @@ type Crew struct {
 	Called func(q *ledger.Request, call Call) error
 	Timed  bool
 
-	slab []float64 // fresh memory for points
-	busy []job     // the calls under way, if the gate is shared
-	team group     // the goroutines that make them
+	slab  []float64 // fresh memory
+	spare int       // the points that it still has room for
+	busy  []job     // the calls under way, if the gate is shared
+	team  group     // the goroutines that make them
 
 	values   int         // the calls that gave a number
 	patience *time.Timer // of a stream; fires when the only calls left seem to hang
@@ -151,18 +152,21 @@ func (c *Crew) finish(j job, q *ledger.Request) *ledger.Request {
 func (c *Crew) stride() int { return (c.Variables + 1) &^ 1 }
 
 // memory returns fresh room for a point.
-func (c *Crew) memory() (x []float64) { return c.memories(1)[:c.Variables:c.Variables] }
+func (c *Crew) memory() []float64 {
+	x, _ := c.memories(1)
+	return x[:c.Variables:c.Variables]
+}
 
 // memories returns it for one point at least, and at most for those wanted.
-func (c *Crew) memories(wanted int) []float64 {
+func (c *Crew) memories(wanted int) (room []float64, count int) {
 	stride := c.stride()
-	if len(c.slab) == 0 {
-		c.slab = make([]float64, max(1, slabSize/stride)*stride)
+	if c.spare == 0 {
+		c.spare = max(1, slabSize/stride)
+		c.slab = make([]float64, c.spare*stride)
 	}
-	rest := max(0, len(c.slab)-wanted*stride)
-	room := c.slab[rest:]
-	c.slab = c.slab[:rest]
-	return room
+	count = min(wanted, c.spare)
+	c.spare -= count
+	return c.slab[c.spare*stride:][:count*stride], count
 }
 
 // call evaluates the objective at x, and any constraints at spare.
