@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/bench/internal/timing"
@@ -53,8 +54,8 @@ func measure(n int, model cmaes.Model, bounded bool) (nanoseconds float64) {
 	if bounded {
 		options = append(options, cmaes.WithBounds(filled(-5), filled(5)))
 	}
-	return 1000 / float64(n) * timing.Compare(timing.NewEllipsoid(n).Value, n, 1, func(f func([]float64) float64, _ int, seed uint64) error {
+	return 1000 / float64(n) * timing.Own(timing.NewEllipsoid(n).Value, n, 200*time.Millisecond, func(f func([]float64) float64, _ int, seed uint64) error {
 		_, err := cmaes.Minimize(f, filled(3), 2, append(options, cmaes.WithSeed(seed))...)
 		return err
-	})[0]
+	})
 }

@@ -2,14 +2,21 @@
 // prints each one's own time for an evaluation.
 //
 //	go run ./speed
+//	go run ./speed -peer PROGRAM
+//
+// A peer in another language is a program that takes n as its argument, does the same work, and
+// prints its own CPU microseconds an evaluation.
 package main
 
 import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
+	"os/exec"
 	"runtime"
-	"slices"
+	"strconv"
+	"time"
 
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/bench/internal/lists"
@@ -19,31 +26,52 @@ import (
 func main() {
 	sizes := lists.Flag("n", "2,10,40,100,200,1000", "numbers of variables")
 	repeats := flag.Int("repeats", 3, "timings of which the median is reported")
+	peer := flag.String("peer", "", "a program that times another library")
 	flag.Parse()
 	runtime.GOMAXPROCS(1)
 	fmt.Printf("%s\nCPU µs an evaluation, less the objective's; median of %d\n\n", timing.Machine(), *repeats)
-	fmt.Printf("%5s %10s %10s %10s %9s %9s\n", "n", "cmaes", "gonum", "goptuna", "×gonum", "×goptuna")
+	fmt.Printf("%5s %10s %10s %8s %10s %8s %10s %8s\n", "n", "cmaes", "gonum", "×", "goptuna", "×", "peer", "×")
 	for _, n := range *sizes {
 		if n < 2 {
 			log.Fatal("-n: the ellipsoid needs two variables or more")
 		}
-		contenders := []timing.Runner{runOurs, runGonum, runGoptuna}
-		if n > goptunaLimit {
-			contenders = contenders[:2]
+		times := timing.Medians(*repeats, inProcess(runOurs, n, true), inProcess(runGonum, n, true), inProcess(runGoptuna, n, n <= goptunaLimit), outside(*peer, n))
+		fmt.Printf("%5d %10.3f", n, times[0])
+		for _, t := range times[1:] {
+			fmt.Printf(" %10.3f %8.2f", t, t/times[0])
 		}
-		times := timing.Compare(timing.NewEllipsoid(n).Value, n, *repeats, contenders...)
-		cells := slices.Repeat([]string{"-"}, 5)
-		for i, t := range times {
-			cells[i] = fmt.Sprintf("%.3f", t)
-			if i > 0 {
-				cells[2+i] = fmt.Sprintf("%.1f", t/times[0])
-			}
-		}
-		fmt.Printf("%5d %10s %10s %10s %9s %9s\n", n, cells[0], cells[1], cells[2], cells[3], cells[4])
+		fmt.Println()
 	}
 	fmt.Printf("\nto 1e-8, the objective included; mean of several runs\n%5s %12s %12s\n", "n", "evaluations", "CPU seconds")
 	for _, n := range []int{10, 40, 100} {
 		solve(n)
+	}
+}
+
+// inProcess returns the timing of a Go library, which is NaN unless it is wanted.
+func inProcess(run timing.Runner, n int, wanted bool) func() float64 {
+	return func() float64 {
+		if !wanted {
+			return math.NaN()
+		}
+		return timing.Own(timing.NewEllipsoid(n).Value, n, 200*time.Millisecond, run)
+	}
+}
+
+// outside returns the timing of a program, which is NaN without one.
+func outside(program string, n int) func() float64 {
+	return func() (microseconds float64) {
+		if program == "" {
+			return math.NaN()
+		}
+		out, err := exec.Command(program, strconv.Itoa(n)).Output()
+		if err == nil {
+			_, err = fmt.Sscan(string(out), &microseconds)
+		}
+		if err != nil {
+			log.Fatalf("-peer: %v", err)
+		}
+		return microseconds
 	}
 }
 

@@ -37,16 +37,15 @@ func CPU() time.Duration {
 // A Runner does one run of an optimizer on f, in n variables.
 type Runner func(f func([]float64) float64, n int, seed uint64) error
 
-// Compare times the runners in turn, and returns for each the median of its
-// CPU microseconds an evaluation, less those of f.
-func Compare(f func([]float64) float64, n, repeats int, runners ...Runner) []float64 {
-	times := make([][]float64, len(runners))
+// Medians takes the timings in turn, so that a change in the machine's pace meets all alike.
+func Medians(repeats int, timings ...func() float64) []float64 {
+	times := make([][]float64, len(timings))
 	for range repeats {
-		for i, run := range runners {
-			times[i] = append(times[i], Own(f, n, 200*time.Millisecond, run))
+		for i, timing := range timings {
+			times[i] = append(times[i], timing())
 		}
 	}
-	medians := make([]float64, len(runners))
+	medians := make([]float64, len(timings))
 	for i, t := range times {
 		slices.Sort(t)
 		medians[i] = t[len(t)/2]
