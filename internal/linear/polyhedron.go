@@ -16,6 +16,12 @@ type Polyhedron struct {
 	Variables []Variable
 	Rows      [][]float64
 	Limits    []float64
+
+	// What a projection keeps for the next.
+	scale  []float64
+	solver qp.Solver
+	scaled qp.Polyhedron
+	ends   []bound
 }
 
 // rounding is the share of the size of its terms by which a row may be exceeded.
@@ -83,38 +89,52 @@ func (p *Polyhedron) bounds() (bounds []bound) {
 	return slices.DeleteFunc(bounds, func(b bound) bool { return math.IsInf(b.limit, 1) })
 }
 
-// scaled returns the rows, and after them the bounds, over the coordinates y/scale.
-func (p *Polyhedron) scaled(scale []float64) (rows [][]float64, limits []float64) {
-	n, bounds := len(scale), p.bounds()
-	rows, limits = make([][]float64, len(p.Rows)+len(bounds)), slices.Clone(p.Limits)
-	slab := make([]float64, len(rows)*n)
-	for i := range rows {
-		rows[i] = slab[i*n : (i+1)*n]
+// rescale makes p.scaled the rows and the bounds over the coordinates y/scale.
+func (p *Polyhedron) rescale(scale []float64) {
+	s := &p.scaled
+	if p.scale == nil {
+		p.ends, s.Rows, s.Limits = p.bounds(), num.CloneAll(p.Rows), slices.Clone(p.Limits)
+		for _, b := range p.ends {
+			s.Bounds, s.Limits = append(s.Bounds, qp.Bound{K: b.k}), append(s.Limits, b.limit)
+		}
+	} else if slices.Equal(scale, p.scale) {
+		return
 	}
+	p.scale = append([]float64{}, scale...)
 	for i, row := range p.Rows {
-		floats.MulTo(rows[i], row, scale)
+		floats.MulTo(s.Rows[i], row, scale)
 	}
-	for i, b := range bounds {
-		rows[len(p.Rows)+i][b.k] = b.sign * scale[b.k]
-		limits = append(limits, b.limit)
+	for i, b := range p.ends {
+		s.Bounds[i].Weight = b.sign * scale[b.k]
 	}
-	return rows, limits
+	p.solver.Set(len(scale), *s)
+}
+
+// inFull returns a copy of the same, with the bounds as the last rows.
+func (p *Polyhedron) inFull(scale []float64) (rows [][]float64, limits []float64) {
+	p.rescale(scale)
+	s := &p.scaled
+	for i := range s.Limits {
+		rows = append(rows, make([]float64, len(scale)))
+		s.Row(rows[i], i)
+	}
+	return rows, slices.Clone(s.Limits)
 }
 
 // nearest returns the point that is nearest to y in the coordinates y/scale. If there is
-// none, it returns a conflict among the rows of scaled.
+// none, it returns a conflict among the rows of inFull.
 func (p *Polyhedron) nearest(y, scale []float64) (point []float64, conflict []int) {
 	if p.Holds(y) {
 		return y, nil
 	}
-	rows, limits := p.scaled(scale)
 	start := floats.DivTo(make([]float64, len(y)), y, scale)
-	point, multipliers, conflict := qp.Nearest(start, rows, limits)
+	p.rescale(scale)
+	point, multipliers, conflict := p.solver.Nearest(start)
 	if point == nil {
 		return nil, conflict
 	}
 	floats.Mul(point, scale)
-	for i, b := range p.bounds() {
+	for i, b := range p.ends {
 		if multipliers[len(p.Rows)+i] > 0 || b.sign*point[b.k] > b.limit {
 			point[b.k] = b.sign * b.limit
 		}
@@ -166,7 +186,7 @@ func (p *Polyhedron) Nearest(y []float64) []float64 {
 // Tangent returns the step that is nearest to the given one in the coordinates y/scale, among
 // those that can be taken from y both forwards and backwards. It returns nil if it finds none.
 func (p *Polyhedron) Tangent(y, step, scale []float64) []float64 {
-	rows, limits := p.scaled(scale)
+	rows, limits := p.inFull(scale)
 	at := floats.DivTo(make([]float64, len(y)), y, scale)
 	for i, row := range rows {
 		limits[i] = max(0, limits[i]-kernel.Dot(row, at))

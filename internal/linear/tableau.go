@@ -38,7 +38,7 @@ const (
 
 func newTableau(whole *Polyhedron, start []float64) *tableau {
 	t := &tableau{whole: whole, start: start, units: whole.Units(), solutions: make([]*line, len(start))}
-	rows, limits := whole.scaled(num.Ones(len(start)))
+	rows, limits := whole.inFull(num.Ones(len(start)))
 	for i, row := range rows {
 		sum, size := terms(row, start)
 		l := line{a: row, sizes: make([]float64, len(row)), limit: limits[i], room: max(0, limits[i]-sum), thin: thinness * size}

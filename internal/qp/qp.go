@@ -27,30 +27,78 @@ const (
 // A row with NaN or an infinite entry cannot hold. Both x and conflict are nil if start is
 // not finite, or if rounding keeps the method from ending.
 func Nearest(start []float64, rows [][]float64, limits []float64) (x, multipliers []float64, conflict []int) {
+	var s Solver
+	s.Set(len(start), Polyhedron{Rows: rows, Limits: limits})
+	return s.Nearest(start)
+}
+
+// A Solver serves many starts, and reuses its memory from one polyhedron to the next.
+//
+// It holds the point that is nearest to the start on its active rows, and treats every row as if
+// that had length one.
+type Solver struct {
+	polyhedron Polyhedron
+	columns    kernel.Matrix // the transpose of its rows
+	hopeless   int           // the first row that cannot hold by itself, or -1
+	x          []float64
+	norms      []float64
+	floor      float64 // of the tolerances, without which a vertex at zero would be refined for ever
+	held       []bool  // the row is active, or follows from those that are
+
+	active []int
+	duals  []float64 // of the active rows
+	basis  basis     // of the active rows
+
+	// Scratch.
+	products, rest  []float64 // by row, and by variable
+	column, weights []float64 // by active row
+}
+
+// Set makes p, in n variables, the polyhedron. It must not change until the next call.
+func (s *Solver) Set(n int, p Polyhedron) {
+	if m := len(p.Limits); s.columns.Rows != n || s.columns.Cols != len(p.Rows) || len(s.norms) != m {
+		*s = Solver{
+			columns: kernel.NewMatrix(n, len(p.Rows)), norms: make([]float64, m), held: make([]bool, m),
+			products: make([]float64, m), rest: make([]float64, n), column: make([]float64, n), weights: make([]float64, n),
+		}
+	}
+	s.polyhedron, s.hopeless = p, -1
+	for i, row := range p.Rows {
+		setColumn(&s.columns, i, row)
+	}
+	for i, limit := range slices.Backward(p.Limits) {
+		s.norms[i] = p.length(i)
+		if !num.IsFinite(s.norms[i]) || !(limit > math.Inf(-1)) || s.norms[i] == 0 && limit < 0 {
+			s.hopeless = i
+		}
+	}
+}
+
+// Nearest is like the function of that name.
+func (s *Solver) Nearest(start []float64) (x, multipliers []float64, conflict []int) {
 	if !num.AllFinite(start) {
 		return nil, nil, nil
 	}
-	s := solver{x: append([]float64{}, start...), rows: rows, limits: limits, norms: make([]float64, len(rows)), held: make([]bool, len(rows))}
-	for i, row := range rows {
-		s.norms[i] = norm(row)
-		if !num.IsFinite(s.norms[i]) || !(limits[i] > math.Inf(-1)) || s.norms[i] == 0 && limits[i] < 0 {
-			return nil, nil, []int{i}
-		}
+	if s.hopeless >= 0 {
+		return nil, nil, []int{s.hopeless}
 	}
+	s.x, s.active, s.duals = append([]float64{}, start...), s.active[:0], s.duals[:0]
+	clear(s.held)
+	s.basis.reset(len(start))
 	s.floor = num.Epsilon * num.Epsilon * norm(start)
-	for range 100 + 10*(len(rows)+len(start)) {
-		p := s.worst()
-		if p < 0 {
+	for range 100 + 10*(len(s.norms)+len(start)) {
+		worst := s.worst()
+		if worst < 0 {
 			s.refine()
-			p = s.worst()
+			worst = s.worst()
 		}
 		if !num.AllFinite(s.x) {
 			break
 		}
-		if p < 0 {
+		if worst < 0 {
 			return s.x, s.multipliers(), nil
 		}
-		conflict = s.enforce(p)
+		conflict = s.enforce(worst)
 		if conflict != nil {
 			break
 		}
@@ -58,70 +106,51 @@ func Nearest(start []float64, rows [][]float64, limits []float64) (x, multiplier
 	return nil, nil, conflict
 }
 
-// norm takes the slow way only where squares overflow or vanish.
-func norm(x []float64) float64 {
-	if square := kernel.Dot(x, x); square > 1e-280 && square < 1e280 {
-		return math.Sqrt(square)
-	}
-	return floats.Norm(x, 2)
-}
-
-// A solver holds the point that is nearest to the start on its active rows. It treats every
-// row as if that had length one.
-type solver struct {
-	x      []float64
-	rows   [][]float64
-	limits []float64
-	norms  []float64
-	floor  float64 // of the tolerances, without which a vertex at zero would be refined for ever
-	held   []bool  // the row is active, or follows from those that are
-
-	active []int
-	duals  []float64 // of the active rows
-	basis  basis     // of the active rows
-}
-
 // excess returns how far x lies beyond row i.
-func (s *solver) excess(i int) float64 {
-	return (kernel.Dot(s.rows[i], s.x) - s.limits[i]) / s.norms[i]
+func (s *Solver) excess(i int) float64 {
+	return (s.polyhedron.product(i, s.x) - s.polyhedron.Limits[i]) / s.norms[i]
 }
 
 // tolerance returns the excess that rounding explains.
-func (s *solver) tolerance(i int) float64 {
-	size := math.Abs(s.limits[i])
-	for j, a := range s.rows[i] {
-		size += math.Abs(a * s.x[j])
-	}
-	return rounding*size/s.norms[i] + s.floor
+func (s *Solver) tolerance(i int) float64 {
+	return rounding*(math.Abs(s.polyhedron.Limits[i])+s.polyhedron.size(i, s.x))/s.norms[i] + s.floor
 }
 
 // worst returns the row that is violated most, or -1.
-func (s *solver) worst() int {
-	worst, most := -1, 0.0
-	for i := range s.rows {
-		if s.held[i] || s.norms[i] == 0 {
-			continue
-		}
-		if excess := s.excess(i); excess > most && excess > s.tolerance(i) {
-			worst, most = i, excess
-		}
+func (s *Solver) worst() int {
+	p := &s.polyhedron
+	kernel.Combine(s.products[:len(p.Rows)], s.x, &s.columns)
+	for i, b := range p.Bounds {
+		s.products[len(p.Rows)+i] = b.product(s.x)
 	}
-	return worst
+	for {
+		worst, most := -1, 0.0
+		for i, product := range s.products {
+			if beyond := product - p.Limits[i]; beyond > most*s.norms[i] && !s.held[i] {
+				worst, most = i, beyond/s.norms[i]
+			}
+		}
+		if worst < 0 || s.excess(worst) > s.tolerance(worst) {
+			return worst
+		}
+		s.products[worst] = math.Inf(-1)
+	}
 }
 
 // enforce makes row p hold, and releases the active rows whose multipliers reach zero on
 // the way. It returns a conflict if that is impossible.
-func (s *solver) enforce(p int) (conflict []int) {
+func (s *Solver) enforce(p int) (conflict []int) {
 	dual := 0.0
 	for {
-		rest := make([]float64, len(s.x))
-		for j, a := range s.rows[p] {
-			rest[j] = a / s.norms[p]
+		rest, column, weights := s.rest, s.column[:len(s.active)], s.weights[:len(s.active)]
+		s.polyhedron.Row(rest, p)
+		for j := range rest {
+			rest[j] /= s.norms[p]
 		}
-		column := s.basis.split(rest)
-		weights := s.basis.weights(column)
+		s.basis.split(column, rest)
+		s.basis.weigh(weights, column)
 		length, noise := norm(rest), dependence*(1+floats.Norm(weights, 1))
-		dependent := length <= noise
+		dependent := length <= noise || len(column) == len(rest)
 		if dependent && dual == 0 && s.follows(p, weights, noise) {
 			s.held[p] = true
 			return nil
@@ -158,7 +187,7 @@ func (s *solver) enforce(p int) (conflict []int) {
 // follows reports whether row p, which is the weighted sum of the active rows, is violated
 // only by the rounding of their limits and of x. Without this test a degenerate vertex would
 // cycle, and two rows that make an equality would seem to conflict.
-func (s *solver) follows(p int, weights []float64, noise float64) bool {
+func (s *Solver) follows(p int, weights []float64, noise float64) bool {
 	excess := s.excess(p)
 	for k, i := range s.active {
 		excess -= weights[k] * s.excess(i)
@@ -167,7 +196,7 @@ func (s *solver) follows(p int, weights []float64, noise float64) bool {
 }
 
 // opposing lists p and the active rows that keep it from holding.
-func (s *solver) opposing(p int, weights []float64, noise float64) []int {
+func (s *Solver) opposing(p int, weights []float64, noise float64) []int {
 	conflict := []int{p}
 	for k, w := range weights {
 		if w < -noise {
@@ -179,13 +208,13 @@ func (s *solver) opposing(p int, weights []float64, noise float64) []int {
 }
 
 // release makes the kth active row inactive.
-func (s *solver) release(k int) {
+func (s *Solver) release(k int) {
 	s.active, s.duals = slices.Delete(s.active, k, k+1), slices.Delete(s.duals, k, k+1)
 	s.basis.remove(k)
 }
 
 // reconsider holds only the active rows, since what rounding explains changes with x.
-func (s *solver) reconsider() {
+func (s *Solver) reconsider() {
 	clear(s.held)
 	for _, i := range s.active {
 		s.held[i] = true
@@ -194,8 +223,8 @@ func (s *solver) reconsider() {
 
 // refine puts x back on the active rows. The steps from a distant start leave errors in
 // proportion to that distance, and each pass removes all but a rounding of them.
-func (s *solver) refine() {
-	excesses := make([]float64, len(s.active))
+func (s *Solver) refine() {
+	excesses := s.column[:len(s.active)]
 	for range 4 {
 		exact := true
 		for k, i := range s.active {
@@ -210,8 +239,8 @@ func (s *solver) refine() {
 }
 
 // multipliers returns those of the rows as they were given.
-func (s *solver) multipliers() []float64 {
-	multipliers := make([]float64, len(s.rows))
+func (s *Solver) multipliers() []float64 {
+	multipliers := make([]float64, len(s.norms))
 	for k, i := range s.active {
 		multipliers[i] = s.duals[k] / s.norms[i]
 	}

@@ -77,6 +77,30 @@ func TestNearestMeetsTheKKTConditions(t *testing.T) {
 	}
 }
 
+func TestAUsedSolverTakesBoundsAsItDoesRows(t *testing.T) {
+	var solver Solver
+	for seed := range uint64(200) {
+		rng := rand.New(rand.NewPCG(seed, 2))
+		n := 3 + 10*int(seed/100)
+		p := Polyhedron{Rows: [][]float64{normal(rng, n, 1), normal(rng, n, 1)}}
+		for i := range 2 * n {
+			p.Bounds = append(p.Bounds, Bound{K: i / 2, Weight: float64(i%2*2-1) * (1 + rng.Float64())})
+		}
+		var rows [][]float64
+		for i := range 2 + 2*n {
+			rows, p.Limits = append(rows, make([]float64, n)), append(p.Limits, rng.Float64())
+			p.Row(rows[i], i)
+		}
+		start := normal(rng, n, 3)
+		solver.Set(n, p)
+		got, gotMultipliers, _ := solver.Nearest(start)
+		want, wantMultipliers, _ := Nearest(start, rows, p.Limits)
+		if want == nil || !floats.EqualApprox(got, want, 1e-12) || !floats.EqualApprox(gotMultipliers, wantMultipliers, 1e-9) {
+			t.Errorf("seed %d: got %v and %v, want %v and %v", seed, got, gotMultipliers, want, wantMultipliers)
+		}
+	}
+}
+
 func TestNearestNamesTheConflict(t *testing.T) {
 	nan, inf := math.NaN(), math.Inf(1)
 	for _, c := range []struct {
