@@ -59,10 +59,7 @@ func (s stream) next(taken func(*ledger.Request) bool) *ledger.Request {
 
 // isFull reports whether so many trials out leave no worker free. Those that seem lost take none.
 func (s stream) isFull(out int) bool {
-	most := s.config.Workers
-	if most == 1 {
-		most = 1000 // only a loop that takes all it can get comes so far
-	}
+	most := s.config.MostOut
 	return out >= most && out-s.flight.Lost(&s.view, s.session.firstID) >= most
 }
 

@@ -240,7 +240,7 @@ func WithWarmStart(points [][]float64, values []float64) Option {
 // on this many goroutines at once. They share each batch and wait for its slowest call, so the
 // result does not depend on their number. [WithAsync] keeps them all busy instead.
 func WithWorkers(workers int) Option {
-	return func(c *config) { c.Workers = workers }
+	return func(c *config) { c.Workers, c.MostOut = workers, workers }
 }
 
 // WithCheckpoint saves the search to a file as it goes and when it ends, and goes

@@ -21,7 +21,7 @@ type Trial struct {
 
 // Next hands out one point, whose value goes to [Optimizer.Report]. It returns false if
 // the search is done, or needs reports first: for the rest of a batch or the budget, or
-// under [WithAsync] because each of several workers has a trial.
+// under [WithAsync] because each worker has a trial. Without [WithWorkers] that takes 1000 trials.
 func (o *Optimizer) Next() (trial Trial, ok bool) {
 	if o.Done() {
 		return Trial{}, false

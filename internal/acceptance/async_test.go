@@ -162,6 +162,22 @@ func TestAsyncSuitsThePopulationToThePointsOut(t *testing.T) {
 	}
 }
 
+func TestAsyncHandsOutATrialForEachWorker(t *testing.T) {
+	for _, workers := range []int{1, 2, 9} {
+		o := mustNew(t, filled(3, 1), 1, cmaes.WithAsync(), cmaes.WithWorkers(workers))
+		for range 50 {
+			for ok := true; ok; {
+				_, ok = o.Next()
+			}
+			out := o.Trials()
+			if len(out) != workers {
+				t.Fatalf("%d trials are out for %d workers", len(out), workers)
+			}
+			wantError(t, o.Report(out[0].ID, sphere(out[0].X)), nil)
+		}
+	}
+}
+
 func TestAsyncBearsACallerWhoTakesAllItCanGet(t *testing.T) {
 	o := mustNew(t, filled(3, 1), 1, cmaes.WithSeed(1), cmaes.WithAsync(), cmaes.WithTarget(1e-8))
 	for !o.Done() {

@@ -87,6 +87,7 @@ type Settings struct {
 	CallTimeLimit Optional[time.Duration]
 	Tolerant      bool // of the objective's errors
 	Workers       int
+	MostOut       int // the trials that Next hands out under Async
 }
 
 // Tuning overrides the parameters that would be derived from n.
@@ -105,9 +106,10 @@ type Tuning struct {
 	crowd int // the population that would keep all workers of use, which Check finds
 }
 
-// Default returns the settings of a search without options.
+// Default returns the settings of a search without options. Only a loop that takes all trials
+// that it can get comes as far as its MostOut.
 func Default(x0 []float64, sigma0 float64) Settings {
-	return Settings{Variables: space.Variables{X0: x0, Sigma0: sigma0}, TolValue: 1e-12, TolStep: 1e-11, Workers: 1}
+	return Settings{Variables: space.Variables{X0: x0, Sigma0: sigma0}, TolValue: 1e-12, TolStep: 1e-11, Workers: 1, MostOut: 1000}
 }
 
 // Sign is the factor that turns the caller's values into costs, which are minimized.
