@@ -73,6 +73,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		"upper[0] is":           {cmaes.WithBounds([]float64{0, 0}, []float64{nan, nan})},
 		"lower has":             {cmaes.WithBounds([]float64{-1, -1, -1}, []float64{1, 1, 1})},
 		"upper has":             {cmaes.WithBounds(x0, nil)},
+		"math.Inf":              {cmaes.WithBounds(nil, x0)},
 		"scales has":            {cmaes.WithScales([]float64{1})},
 		"scales[1]":             {cmaes.WithScales([]float64{1, 0})},
 		"population":            {cmaes.WithPopulation(1)},

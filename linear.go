@@ -10,6 +10,7 @@ import (
 	"github.com/cmaes/cmaes/internal/fault"
 	"github.com/cmaes/cmaes/internal/kernel"
 	"github.com/cmaes/cmaes/internal/linear"
+	"github.com/cmaes/cmaes/internal/space"
 )
 
 // WithLinearConstraints keeps every point within lower[i] ≤ a[i]·x ≤ upper[i], to
@@ -30,7 +31,7 @@ func WithLinearConstraints(a [][]float64, lower, upper []float64) Option {
 
 func linearRows(a [][]float64, lower, upper []float64) ([]linear.Row, error) {
 	if len(lower) != len(a) || len(upper) != len(a) {
-		return nil, fault.Invalid("the linear constraints have %d rows, but lower has length %d and upper %d", len(a), len(lower), len(upper))
+		return nil, fault.Invalid("the linear constraints have %d rows, but lower has length %d and upper %d; %s", len(a), len(lower), len(upper), space.OpenSide)
 	}
 	entries := 0
 	for _, row := range a {

@@ -244,6 +244,7 @@ func TestBadLinearConstraintsAreRefused(t *testing.T) {
 	nan, one := math.NaN(), []float64{1}
 	for want, option := range map[string]cmaes.Option{
 		"have 1 rows, but lower has length 0":          cmaes.WithLinearConstraints([][]float64{{1, 1, 0}}, nil, one),
+		"fill it with math.Inf":                        cmaes.WithLinearConstraints([][]float64{{1, 1, 0}}, one, nil),
 		"0 has 2 coefficients":                         cmaes.WithLinearConstraints([][]float64{{1, 1}}, one, one),
 		"a[0][1] = NaN":                                cmaes.WithLinearConstraints([][]float64{{1, nan, 0}}, one, one),
 		"lower = NaN":                                  cmaes.WithLinearConstraints([][]float64{{1, 1, 0}}, []float64{nan}, one),

@@ -32,6 +32,10 @@ type Variables struct {
 	system *linear.System // their solution, which Check finds
 }
 
+// OpenSide is the advice for a side that was left out. That is not taken as open, since a
+// slice that was forgotten looks the same.
+const OpenSide = "to leave a side open, fill it with math.Inf"
+
 // Initial deviations stay within this factor of one, which leaves a run room
 // to grow and shrink them without overflow.
 const deviationRange = 1e200
@@ -88,6 +92,8 @@ func (v *Variables) Check() error {
 		return fault.Invalid("sigma0 is %v, but must be positive and finite", v.Sigma0)
 	case (v.Lower == nil) != (v.Upper == nil):
 		return fault.Invalid("the bounds have only one side")
+	case v.Lower != nil && (len(v.Lower) == 0 || len(v.Upper) == 0):
+		return fault.Invalid("x0 has length %d, but lower has length %d and upper has length %d; %s", len(v.X0), len(v.Lower), len(v.Upper), OpenSide)
 	}
 	err := cmp.Or(v.checkLength("lower", v.Lower), v.checkLength("upper", v.Upper), v.checkLength("scales", v.Scales), v.checkLength("steps", v.Steps), v.checkNames())
 	if err == nil {
