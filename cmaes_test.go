@@ -55,9 +55,9 @@ func TestBadInputIsRefused(t *testing.T) {
 	nan, inf, x0 := math.NaN(), math.Inf(1), []float64{0, 0}
 	refuse := func(mention string, kind error, x0 []float64, sigma0 float64, o ...cmaes.Option) {
 		t.Helper()
-		_, err := cmaes.Minimize(func([]float64) float64 { panic("called") }, x0, sigma0, o...)
-		if !errors.Is(err, kind) || !strings.Contains(err.Error(), mention) {
-			t.Errorf("got error %v, want %q about %s", err, kind, mention)
+		res, err := cmaes.Minimize(func([]float64) float64 { panic("called") }, x0, sigma0, o...)
+		if !errors.Is(err, kind) || !strings.Contains(err.Error(), mention) || !math.IsNaN(res.F) {
+			t.Errorf("got %v and the error %v, want NaN and %q about %s", res.F, err, kind, mention)
 		}
 	}
 	refuse("x0", cmaes.ErrInvalidArgument, nil, 1)

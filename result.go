@@ -12,7 +12,8 @@ import (
 // Result is the outcome of a search, in the caller's variables and sign.
 type Result struct {
 	// X is the best point evaluated, and F exactly what the objective returned
-	// there. Before any finite value, X is x0 and F is NaN.
+	// there. Before any finite value, X is x0 and F is NaN. A call that is refused
+	// gives no X, and NaN for F.
 	X []float64
 	F float64
 
@@ -43,10 +44,13 @@ type Result struct {
 	Stop        Stop   // why the search ended, or Running
 }
 
+// noResult comes with a call that is refused.
+var noResult = Result{F: math.NaN()}
+
 // Result returns the outcome so far. It may be called at any time.
 func (o *Optimizer) Result() Result {
 	if o.optimizer == nil {
-		return Result{F: math.NaN()}
+		return noResult
 	}
 	best, nearest := o.ledger.Leaders()
 	a := *o.answer(&best)

@@ -19,14 +19,14 @@ import (
 // it ended. Once the search has begun, an error comes with the best result so far.
 func Minimize(f func(x []float64) float64, x0 []float64, sigma0 float64, options ...Option) (Result, error) {
 	if f == nil {
-		return Result{}, errNilObjective
+		return noResult, errNilObjective
 	}
 	o, err := New(x0, sigma0, options...)
 	if err != nil {
-		return Result{}, err
+		return noResult, err
 	}
 	if o.config.CommonSeeds {
-		return Result{}, fault.Invalid("WithCommonSeeds needs an objective that can read its seed: use Run and Seed")
+		return noResult, fault.Invalid("WithCommonSeeds needs an objective that can read its seed: use Run and Seed")
 	}
 	return o.run(context.Background(), func(_ context.Context, x []float64) (float64, []float64, error) { return f(x), nil, nil }, false)
 }
@@ -48,7 +48,7 @@ func Maximize(f func(x []float64) float64, x0 []float64, sigma0 float64, options
 // counts as having given NaN.
 func (o *Optimizer) Run(ctx context.Context, f func(ctx context.Context, x []float64) (float64, error)) (Result, error) {
 	if f == nil {
-		return Result{}, errNilObjective
+		return noResult, errNilObjective
 	}
 	return o.run(ctx, func(ctx context.Context, x []float64) (float64, []float64, error) {
 		value, err := f(ctx, x)
@@ -60,7 +60,7 @@ func (o *Optimizer) Run(ctx context.Context, f func(ctx context.Context, x []flo
 // that returns the constraint values too.
 func (o *Optimizer) RunConstrained(ctx context.Context, f func(ctx context.Context, x []float64) (value float64, constraints []float64, err error)) (Result, error) {
 	if f == nil {
-		return Result{}, errNilObjective
+		return noResult, errNilObjective
 	}
 	return o.run(ctx, f, true)
 }
@@ -68,7 +68,7 @@ func (o *Optimizer) RunConstrained(ctx context.Context, f func(ctx context.Conte
 // run evaluates f, which gives constraint values if told is set.
 func (o *Optimizer) run(ctx context.Context, f workers.Objective, told bool) (Result, error) {
 	if o.optimizer == nil {
-		return Result{}, errZeroOptimizer
+		return noResult, errZeroOptimizer
 	}
 	c, crew := o.config, o.newCrew()
 	crew.Objective, crew.Fitting, crew.Packed = f, c.Fit && c.Open, c.Front
@@ -110,9 +110,9 @@ func (o *optimizer) called(q *ledger.Request, call workers.Call) error {
 func (o *Optimizer) RunBatch(ctx context.Context, f func(ctx context.Context, points [][]float64) ([]float64, error)) (Result, error) {
 	switch {
 	case f == nil:
-		return Result{}, errNilObjective
+		return noResult, errNilObjective
 	case o.optimizer == nil:
-		return Result{}, errZeroOptimizer
+		return noResult, errZeroOptimizer
 	}
 	crew := o.newCrew()
 	evaluate := func(ctx context.Context) error { return o.callBatch(ctx, crew, f) }

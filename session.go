@@ -123,10 +123,10 @@ func (o *optimizer) attach(origin []byte) (_ *Optimizer, err error) {
 // drive runs work, the loop behind a Run method, within the limits of the session.
 func (o *Optimizer) drive(ctx context.Context, crew *workers.Crew, told bool, work func(context.Context) error) (Result, error) {
 	if ctx == nil {
-		return Result{}, fault.Invalid("the context is nil")
+		return noResult, fault.Invalid("the context is nil")
 	}
 	if err := o.config.checkTelling(told); err != nil {
-		return Result{}, err
+		return noResult, err
 	}
 	s := &o.session
 	s.begin(o.config)

@@ -30,7 +30,7 @@ type Curve struct {
 // Fit finds the parameters, starting at those given. It is otherwise like [Squares.Fit].
 func (c Curve) Fit(ctx context.Context, start []float64, options ...cmaes.Option) (Result, error) {
 	if err := c.Check(); err != nil {
-		return Result{}, err
+		return noResult, err
 	}
 	q := Squares{Residuals: c.residuals, Standardized: c.Errors != nil && !c.Relative, Robust: c.Robust, Profile: c.Profile, Level: c.Level}
 	return q.Fit(ctx, start, options...)

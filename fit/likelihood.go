@@ -28,15 +28,15 @@ type Likelihood struct {
 // result so far with the error.
 func (l Likelihood) Fit(ctx context.Context, x0 []float64, options ...cmaes.Option) (Result, error) {
 	if l.NegLog == nil {
-		return Result{}, fault.Invalid("NegLog is nil")
+		return noResult, fault.Invalid("NegLog is nil")
 	}
 	s := newStages(x0, options)
 	if err := cmp.Or(checkLevel(l.Level), checkMeaning(ctx, s.asked)); err != nil {
-		return Result{}, err
+		return noResult, err
 	}
 	found, err := minimize(ctx, l.NegLog, x0, slices.Insert(s.first(true), 0, cmaes.WithScales(scalesOf(s.x0, s.asked))))
 	if !s.begin(found, err) {
-		return Result{}, err
+		return noResult, err
 	}
 	r := newResult(found, s)
 	r.likelihood = true

@@ -58,6 +58,9 @@ type Result struct {
 	profiled   bool
 }
 
+// noResult comes with a fit that is refused, or ends before its search.
+var noResult = Result{F: math.NaN()}
+
 func newResult(found cmaes.Result, s *stages) Result {
 	return Result{
 		X: found.X, F: found.F, Seed: found.Seed, Resumed: found.Resumed,

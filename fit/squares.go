@@ -49,22 +49,22 @@ type Squares struct {
 // Fit is like [LeastSquares]. If ctx ends, it returns the best result so far with the error.
 func (q Squares) Fit(ctx context.Context, x0 []float64, options ...cmaes.Option) (Result, error) {
 	if q.Residuals == nil {
-		return Result{}, fault.Invalid("the function for the residuals is nil")
+		return noResult, fault.Invalid("the function for the residuals is nil")
 	}
 	s := newStages(x0, options)
 	if err := cmp.Or(checkLevel(q.Level), checkMeaning(ctx, s.asked)); err != nil {
-		return Result{}, err
+		return noResult, err
 	}
 	w := weighted{residuals: q.Residuals}
 	if q.Robust {
 		w = w.fromStart(ctx, s)
 	}
 	if s.halted {
-		return s.finish(Result{})
+		return s.finish(noResult)
 	}
 	found, err := solve(ctx, w.evaluate, x0, s.first(q.Robust || q.Profile))
 	if !s.begin(found.Result, err) {
-		return Result{}, err
+		return noResult, err
 	}
 	r := newResult(found.Result, s)
 	if q.Robust {

@@ -151,16 +151,16 @@ func TestBadInputIsRefused(t *testing.T) {
 		"zero error":    fit.Curve{Model: straight, X: one, Y: one, Errors: []float64{0}},
 		"per cent":      fit.Curve{Model: straight, X: one, Y: one, Level: 95},
 	} {
-		if _, err := problem.Fit(t.Context(), []float64{1, 1}); !errors.Is(err, cmaes.ErrInvalidArgument) {
-			t.Errorf("%s: got %v", name, err)
+		if res, err := problem.Fit(t.Context(), []float64{1, 1}); !errors.Is(err, cmaes.ErrInvalidArgument) || !math.IsNaN(res.F) {
+			t.Errorf("%s: got %v and %v", name, res.F, err)
 		}
 	}
 	robust := points(straight)
 	robust.Robust = true
 	for i, option := range []cmaes.Option{nil, cmaes.WithBounds(one, one), cmaes.WithPeriodic(7), cmaes.WithMaxEvaluations(-1), cmaes.WithMaximize()} {
 		for _, problem := range []fitter{robust, gaussian(robust)} {
-			if _, err := problem.Fit(t.Context(), []float64{1, 1}, option); !errors.Is(err, cmaes.ErrInvalidArgument) {
-				t.Errorf("option %d: got %v", i, err)
+			if res, err := problem.Fit(t.Context(), []float64{1, 1}, option); !errors.Is(err, cmaes.ErrInvalidArgument) || !math.IsNaN(res.F) {
+				t.Errorf("option %d: got %v and %v", i, res.F, err)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ package gonumopt
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -63,7 +64,7 @@ func (*Method) Uses(optimize.Available) (optimize.Available, error) {
 
 // Init implements [optimize.Method].
 func (m *Method) Init(_, tasks int) int {
-	m.result, m.err = cmaes.Result{}, nil
+	m.result, m.err = cmaes.Result{F: math.NaN()}, nil
 	// Restarts enlarge the population, so any number of tasks may be of use.
 	return tasks
 }

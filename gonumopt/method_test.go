@@ -192,7 +192,7 @@ func TestBadFieldsAreErrors(t *testing.T) {
 		"short bounds":   seeded(1, cmaes.WithBounds([]float64{0}, []float64{1})),
 	} {
 		res, err := optimize.Minimize(optimize.Problem{Func: sphere}, filled(2, 1), &optimize.Settings{Concurrent: 3}, m)
-		if !errors.Is(err, cmaes.ErrInvalidArgument) || res.Status != optimize.Failure || res.FuncEvaluations != 0 {
+		if !errors.Is(err, cmaes.ErrInvalidArgument) || res.Status != optimize.Failure || res.FuncEvaluations != 0 || !math.IsNaN(m.Result().F) {
 			t.Errorf("%s: %+v, %v", name, res, err)
 		}
 	}

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"strconv"
 
@@ -9,6 +10,9 @@ import (
 )
 
 var errNilObjective = invalid("the objective is nil")
+
+// noResult comes with a call that is refused.
+var noResult = cmaes.Result{F: math.NaN()}
 
 func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", cmaes.ErrInvalidArgument, fmt.Sprintf(format, args...))

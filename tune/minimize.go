@@ -14,11 +14,11 @@ import (
 // comes with the best struct so far, which at first is start.
 func Minimize[T any](ctx context.Context, start T, f func(context.Context, T) (float64, error), options ...cmaes.Option) (T, cmaes.Result, error) {
 	if f == nil {
-		return start, cmaes.Result{}, errNilObjective
+		return start, noResult, errNilObjective
 	}
 	t, err := New(start, options...)
 	if err != nil {
-		return start, cmaes.Result{}, err
+		return start, noResult, err
 	}
 	return t.Run(ctx, f)
 }
@@ -32,11 +32,11 @@ func Maximize[T any](ctx context.Context, start T, f func(context.Context, T) (f
 // is feasible if each of their values is at most zero. If none is, the error is [cmaes.ErrInfeasible].
 func MinimizeConstrained[T any](ctx context.Context, start T, f func(context.Context, T) (value float64, constraints []float64, err error), options ...cmaes.Option) (T, cmaes.Result, error) {
 	if f == nil {
-		return start, cmaes.Result{}, errNilObjective
+		return start, noResult, errNilObjective
 	}
 	t, err := New(start, append(slices.Clip(options), cmaes.WithToldConstraints())...)
 	if err != nil {
-		return start, cmaes.Result{}, err
+		return start, noResult, err
 	}
 	return t.RunConstrained(ctx, f)
 }

@@ -130,9 +130,9 @@ func TestOptionsThatTheTagsDecideAreRefused(t *testing.T) {
 		cmaes.WithBounds(ones, ones), cmaes.WithIntegers(0), cmaes.WithSteps(ones), cmaes.WithLogScale(1),
 		cmaes.WithPeriodic(0), cmaes.WithCategories(1), cmaes.WithNames("a", "b", "c"),
 	} {
-		best, _, err := tune.Minimize(t.Context(), smallStart, bowl, option)
+		best, res, err := tune.Minimize(t.Context(), smallStart, bowl, option)
 		wantInvalid(t, err, "the struct's tags decide")
-		if best != smallStart {
+		if best != smallStart || !math.IsNaN(res.F) {
 			t.Errorf("got %+v", best)
 		}
 	}

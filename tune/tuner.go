@@ -80,7 +80,7 @@ func (t *Tuner[T]) Best() (T, cmaes.Result) {
 // Run evaluates f until the search is done, as [Minimize] does. After an error it can be called again.
 func (t *Tuner[T]) Run(ctx context.Context, f func(context.Context, T) (float64, error)) (T, cmaes.Result, error) {
 	if f == nil {
-		return t.outcome(cmaes.Result{}, errNilObjective)
+		return t.outcome(noResult, errNilObjective)
 	}
 	return t.outcome(t.opt.Run(ctx, func(ctx context.Context, x []float64) (float64, error) {
 		return f(ctx, t.codec.decode(x))
@@ -90,7 +90,7 @@ func (t *Tuner[T]) Run(ctx context.Context, f func(context.Context, T) (float64,
 // RunConstrained is like [Tuner.Run] under [cmaes.WithToldConstraints].
 func (t *Tuner[T]) RunConstrained(ctx context.Context, f func(context.Context, T) (value float64, constraints []float64, err error)) (T, cmaes.Result, error) {
 	if f == nil {
-		return t.outcome(cmaes.Result{}, errNilObjective)
+		return t.outcome(noResult, errNilObjective)
 	}
 	return t.outcome(t.opt.RunConstrained(ctx, func(ctx context.Context, x []float64) (float64, []float64, error) {
 		return f(ctx, t.codec.decode(x))
