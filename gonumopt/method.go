@@ -14,6 +14,8 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/internal/fault"
+	"github.com/cmaes/cmaes/internal/settings"
 )
 
 var (
@@ -40,8 +42,9 @@ type Method struct {
 	// random seed unless Options has [cmaes.WithSeed].
 	Src rand.Source
 
-	// Options are applied after the fields above. It is gonum that calls the objective, and
-	// waits for each call, so [cmaes.WithCallTimeLimit] does not apply.
+	// Options are applied after the fields above. It is gonum that calls the objective, so
+	// [cmaes.WithCallTimeLimit], [cmaes.WithCommonSeeds] and [cmaes.WithToldConstraints] are
+	// refused, and Settings.Concurrent takes the place of [cmaes.WithWorkers].
 	Options []cmaes.Option
 
 	// EveryGeneration makes each generation a major iteration, as CmaEsChol does.
@@ -73,7 +76,7 @@ func (m *Method) Init(_, tasks int) int {
 func (m *Method) Run(operation chan<- optimize.Task, result <-chan optimize.Task, tasks []optimize.Task) {
 	defer close(operation)
 	c := newConversation(operation, result, tasks)
-	opt, err := cmaes.New(tasks[0].X, cmp.Or(m.InitStepSize, 0.5), m.options(len(tasks))...)
+	opt, err := m.newOptimizer(tasks[0].X, len(tasks))
 	if err != nil {
 		m.err = err
 		c.end()
@@ -91,6 +94,22 @@ func (m *Method) Result() cmaes.Result {
 	res := m.result
 	res.X, res.Mean = slices.Clone(res.X), slices.Clone(res.Mean)
 	return res
+}
+
+// newOptimizer refuses the options that cannot work while gonum makes the calls.
+func (m *Method) newOptimizer(x0 []float64, workers int) (*cmaes.Optimizer, error) {
+	options := m.options(workers)
+	switch asked := settings.Of(options); {
+	case asked.CallTimeLimit.Set:
+		return nil, fault.Invalid("WithCallTimeLimit cannot work, since gonum waits for every call; have the objective return NaN in time")
+	case asked.CommonSeeds:
+		return nil, fault.Invalid("WithCommonSeeds cannot work, since gonum passes only the point; use WithNoise")
+	case asked.ToldConstraints:
+		return nil, fault.Invalid("WithToldConstraints cannot work, since gonum returns only the value; use WithConstraints")
+	case asked.Async && asked.Workers != workers:
+		return nil, fault.Invalid("WithWorkers asks for %d workers, but gonum has %d; set Settings.Concurrent in its place", asked.Workers, workers)
+	}
+	return cmaes.New(x0, cmp.Or(m.InitStepSize, 0.5), options...)
 }
 
 func (m *Method) options(workers int) []cmaes.Option {

@@ -189,6 +189,10 @@ func TestBadFieldsAreErrors(t *testing.T) {
 		"small Cholesky": {InitCholesky: &small},
 		"empty Cholesky": {InitCholesky: &mat.Cholesky{}},
 		"nil option":     {Options: []cmaes.Option{nil}},
+		"call limit":     seeded(1, cmaes.WithCallTimeLimit(time.Hour)),
+		"common seeds":   seeded(1, cmaes.WithCommonSeeds()),
+		"told":           seeded(1, cmaes.WithToldConstraints()),
+		"other workers":  seeded(1, cmaes.WithAsync(), cmaes.WithWorkers(8)),
 		"short bounds":   seeded(1, cmaes.WithBounds([]float64{0}, []float64{1})),
 	} {
 		res, err := optimize.Minimize(optimize.Problem{Func: sphere}, filled(2, 1), &optimize.Settings{Concurrent: 3}, m)
