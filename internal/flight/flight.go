@@ -45,6 +45,7 @@ type Point struct {
 
 	ID      int // of its request, which points on a grid may share
 	Left    int // the landings before it went out
+	Crowd   int // the others that were out then
 	Outcome cma.Outcome
 }
 
@@ -173,7 +174,7 @@ func (f Flight) Take(left int) (p Point, ok bool) {
 
 // Send notes that a point is out under an ID.
 func (f Flight) Send(p Point, id int) {
-	p.ID, p.Left = id, f.Landings
+	p.ID, p.Left, p.Crowd = id, f.Landings, len(f.Out)
 	f.Out = append(f.Out, p)
 }
 
@@ -200,9 +201,10 @@ func (f Flight) Arrive(p *Point, outcome cma.Outcome) {
 		// All went out before any value could count. On a grid, some share their requests.
 		f.Delay = float64(slices.MaxFunc(f.Out, func(p, q Point) int { return p.ID - q.ID }).ID)
 	}
-	// One that was out for ages must not pass for a crowd.
-	delay := min(f.Landings-p.Left, 3*len(f.Out))
-	f.Delay += (float64(delay) - f.Delay) / float64(10+len(f.Out))
+	// One that was out for ages must not pass for a crowd, nor the last of a batch for a loner.
+	crowd := max(p.Crowd, len(f.Out))
+	delay := min(f.Landings-p.Left, 3*crowd)
+	f.Delay += (float64(delay) - f.Delay) / float64(10+crowd)
 	f.Landings++
 	f.Land(p.ID, outcome)
 }

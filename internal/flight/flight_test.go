@@ -51,6 +51,22 @@ func TestARoundWaitsForItsPointsUntilTheyAreOverdue(t *testing.T) {
 	}
 }
 
+func TestBatchesThatDrainStillCountAsACrowd(t *testing.T) {
+	const batch = 200
+	f, _ := begin(t)
+	for first := 0; first < 5*batch; first += batch {
+		for id := range batch {
+			f.Send(sample(5), first+id)
+		}
+		for id := range batch {
+			f.Arrive(f.Find(first+id), cost(1))
+		}
+		if f.Delay < batch/2 || f.Delay > batch {
+			t.Errorf("the delay is %v after %d points in batches of %d", f.Delay, first+batch, batch)
+		}
+	}
+}
+
 func TestSamplesAreMirroredWithTheDistribution(t *testing.T) {
 	f, v := begin(t)
 	low, _ := v.Space.Box.Mirrors(0)
