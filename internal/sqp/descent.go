@@ -58,11 +58,14 @@ func newDescent(v *part.View, x []float64) Descent {
 			size = max(size, math.Abs(x[j])/unit, 100*v.Spread(k)/unit)
 		}
 	}
-	// sigma0 may have overstated the problem's scale, or understated it.
-	floats.Scale(min(size, max(1, size/10)), d.Scales)
+	floats.Scale(scaleFor(size), d.Scales)
 	d.Line.Radius = firstRadius
 	return d
 }
+
+// scaleFor returns the scale of a problem of that size, both in units. sigma0 may have
+// overstated it, or understated it.
+func scaleFor(size float64) float64 { return min(size, max(1, size/10)) }
 
 // moved returns x after a step.
 func (d *Descent) moved(sp *space.Space, x, step []float64) []float64 {

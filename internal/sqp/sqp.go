@@ -29,8 +29,7 @@ type State struct {
 	Cutting bool // the next one is to use a bundle
 	Began   int  // the evaluations made before the present one
 
-	Found bool    // a descent of this run has converged
-	Cost  float64 // and with this cost, the latest time
+	Costs []float64 // with which the descents of this run have converged
 }
 
 // A Solver starts descents, and settles the run where they end.
@@ -79,7 +78,7 @@ func (s Solver) isDue(v *part.View) bool {
 	case v.Records.HasEnded() || d.Generation < max(num.Count(!s.Eager), s.Wait) || !isWithinLimits(v):
 		return false
 	}
-	return !s.Found || hasNarrowed(v) || d.Generation >= max(200, 10*v.Limits.Window)
+	return len(s.Costs) == 0 || hasNarrowed(v) || d.Generation >= max(200, 10*v.Limits.Window)
 }
 
 // hasNarrowed reports whether the continuous steps have fallen to a hundredth.
@@ -98,7 +97,7 @@ func (s Solver) Propose(v *part.View, _ *random.Generator) *part.Proposal {
 			return nil
 		}
 		x := v.Space.Decoded(v.Distribution.Mean)
-		if best := &v.Totals.Best; !s.Found && best.Exists() && !best.Explored {
+		if best := &v.Totals.Best; len(s.Costs) == 0 && best.Exists() && !best.Explored {
 			x = slices.Clone(best.X)
 		}
 		s.Descent, s.Owed, s.Began = newDescent(v, x), false, v.Totals.Evaluations
@@ -123,8 +122,8 @@ func (s Solver) Receive(v *part.View, points [][]float64, _ []float64) *part.Adv
 	}
 	cost := d.Values[0] * d.Units[0]
 	gap := 1e-12*math.Abs(cost) + 1e-16*d.Units[0]
-	agrees := s.Found && math.Abs(cost-s.Cost) <= 1e3*gap
-	s.Found, s.Cost, s.Wait = true, cost, generation+max(generation/4, v.Limits.Window/2)
+	agrees := slices.ContainsFunc(s.Costs, func(earlier float64) bool { return math.Abs(cost-earlier) <= 1e3*gap })
+	s.Costs, s.Wait = append(s.Costs, cost), generation+max(generation/4, v.Limits.Window/2)
 	if !agrees && !v.Records.HasEnded() {
 		return nil
 	}
@@ -133,12 +132,18 @@ func (s Solver) Receive(v *part.View, points [][]float64, _ []float64) *part.Adv
 
 // settled returns the moves that leave the run at the descent's end, as if it had converged there.
 func (d *Descent) settled(v *part.View) (moves []cma.Move) {
-	g := v.Space.Encoded(d.X)
+	g, size := v.Space.Encoded(d.X), 0.0
 	for k := range v.Space.Free {
 		moves = append(moves, cma.Move{K: k, Mean: g[k], Factor: 1})
 	}
+	for _, k := range d.Coordinates {
+		size = max(size, math.Abs(d.X[v.Space.Free[k]])/v.Unit(k))
+	}
 	for i, k := range d.Coordinates {
-		if factor := 1e-7 * d.Scales[i] / (math.Abs(v.Space.Slope(k, g[k])) * v.Distribution.Deviation(k)); num.IsPositive(factor) {
+		// A run that is still wide has lent the descent scales beyond those of its end, and
+		// steps on such a scale would pass for a point that was never resolved.
+		scale := min(d.Scales[i], scaleFor(max(1, size))*v.Unit(k))
+		if factor := 1e-7 * scale / (math.Abs(v.Space.Slope(k, g[k])) * v.Distribution.Deviation(k)); num.IsPositive(factor) {
 			moves[k].Factor = factor
 		}
 	}
