@@ -124,6 +124,20 @@ func wantMostly(t *testing.T, what string, succeeds trial[bool]) {
 	})
 }
 
+// wantAtLeast wants so many of the runs to succeed, for what a good share of seeds miss.
+func wantAtLeast(t *testing.T, what string, least, runs int, succeeds trial[bool]) {
+	t.Helper()
+	successes := 0
+	for seed := uint64(0); seed < uint64(runs) && successes < least; seed++ {
+		if succeeds(t, seed) {
+			successes++
+		}
+	}
+	if successes < least {
+		t.Errorf("%s: in %d of %d runs, want %d", what, successes, runs, least)
+	}
+}
+
 func mustNew(t testing.TB, x0 []float64, sigma0 float64, options ...cmaes.Option) *cmaes.Optimizer {
 	t.Helper()
 	o, err := cmaes.New(x0, sigma0, options...)

@@ -170,7 +170,11 @@ func TestGoodPointsSetTheLabels(t *testing.T) {
 		"warm":    cmaes.WithWarmStart([][]float64{filled(6, 0), good}, []float64{1, 0}),
 	} {
 		o := mustNew(t, filled(6, 0), 1, append(slices.Clone(labelledSpace), option, cmaes.WithSeed(1))...)
-		step(t, o, f)
+		// An initial point must first be evaluated. A warm start is not, and holds only until a
+		// sample with other labels does better.
+		if name == "initial" {
+			step(t, o, f)
+		}
 		if mean, doubts := o.Result().Mean[3:], o.StdDevs()[3:]; !slices.Equal(mean, good[3:]) || slices.Max(doubts) > 0.2 {
 			t.Errorf("%s: the labels are %v, with the doubts %v", name, mean, doubts)
 		}

@@ -220,12 +220,16 @@ func TestGoingOnAfterDone(t *testing.T) {
 func TestLongCurvedValleyIsFollowedToItsEnd(t *testing.T) {
 	valley := func(x []float64) float64 { return sphere([]float64{500 - x[0], 10 * (x[1] - x[0]*x[0])}) }
 	endless := func(x []float64) float64 { return sphere([]float64{x[1] - x[0]*x[0]}) - x[0] }
-	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
-		for _, setting := range []cmaes.Option{seed, cmaes.WithClassic()} {
-			wantSolved(t, minimize(t, valley, filled(2, 0), 1, seed, setting), 1e-10, 40_000)
-			wantStop(t, minimize(t, endless, filled(2, 0), 1, seed, setting, cmaes.WithMaxEvaluations(40_000)), cmaes.StopBudget)
-		}
-	})
+	for _, setting := range [][]cmaes.Option{nil, {cmaes.WithClassic()}} {
+		// The median is 13,000, but one search in some hundreds takes six times that.
+		wantMedianBelow(t, "evaluations", 30_000, func(t *testing.T, seed uint64) float64 {
+			options := append(setting, cmaes.WithSeed(seed))
+			wantStop(t, minimize(t, endless, filled(2, 0), 1, append(options, cmaes.WithMaxEvaluations(40_000))...), cmaes.StopBudget)
+			res := minimize(t, valley, filled(2, 0), 1, options...)
+			wantSolved(t, res, 1e-10, math.MaxInt)
+			return float64(res.Evaluations)
+		})
+	}
 }
 
 func TestConstantPenaltyAroundASmallRegion(t *testing.T) {

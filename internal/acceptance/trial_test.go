@@ -131,20 +131,24 @@ func TestRecordHasEveryCallWithItsConstraints(t *testing.T) {
 }
 
 func TestGenerationTellsPredictedPointsFromEvaluatedOnes(t *testing.T) {
-	calls, marked, all := 0, 0, 0
-	_, err := cmaes.Minimize(func(x []float64) float64 { calls++; return rosenbrock(x) }, filled(3, 0), 0.5, cmaes.WithSeed(1), cmaes.WithSurrogate(),
-		cmaes.WithObserver(func(g cmaes.Generation) bool {
-			for _, evaluated := range g.Evaluated() {
-				all++
-				if evaluated {
-					marked++
+	// In one search in three, a descent on the model ends it before any value is predicted.
+	wantAtLeast(t, "predicted points", 1, 12, func(t *testing.T, seed uint64) bool {
+		calls, marked, all := 0, 0, 0
+		_, err := cmaes.Minimize(func(x []float64) float64 { calls++; return rosenbrock(x) }, filled(3, 0), 0.5, cmaes.WithSeed(seed), cmaes.WithSurrogate(),
+			cmaes.WithObserver(func(g cmaes.Generation) bool {
+				for _, evaluated := range g.Evaluated() {
+					all++
+					if evaluated {
+						marked++
+					}
 				}
-			}
-			return false
-		}))
-	if err != nil || marked == 0 || marked > calls || marked == all {
-		t.Errorf("%d of %d points are marked after %d calls, with the error %v", marked, all, calls, err)
-	}
+				return false
+			}))
+		if err != nil || marked == 0 || marked > calls {
+			t.Fatalf("%d of %d points are marked after %d calls, with the error %v", marked, all, calls, err)
+		}
+		return marked < all
+	})
 }
 
 func TestNoGridPointIsPaidForTwice(t *testing.T) {

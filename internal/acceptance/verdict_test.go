@@ -127,18 +127,16 @@ func TestAStartThatALargePopulationCannotBeatIsLeft(t *testing.T) {
 }
 
 func TestABowlThatLevelsOffCostsOneAttempt(t *testing.T) {
-	for name, f := range map[string]func([]float64) float64{
-		"likelihood": func(x []float64) float64 { return math.Log(x[1]*x[1]) + (64+sphereAt(170)(x[:1]))/(x[1]*x[1]) },
-		"logarithm":  func(x []float64) float64 { return 10 + math.Log1p(sphereAt(3)(x)) },
-		"cosines":    func(x []float64) float64 { return 3 + math.Cos(x[0]) + math.Cos(x[1]) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			wantMostly(t, "convergence within the budget", func(t *testing.T, seed uint64) bool {
-				bounds := cmaes.WithBounds([]float64{math.Inf(-1), 0}, filled(2, math.Inf(1)))
-				return minimize(t, f, filled(2, 1), 1, bounds, cmaes.WithSeed(seed), cmaes.WithMaxEvaluations(2000)).Stop.Converged()
-			})
-		})
+	convergesSoon := func(f objective) trial[bool] {
+		return func(t *testing.T, seed uint64) bool {
+			bounds := cmaes.WithBounds([]float64{math.Inf(-1), 0}, filled(2, math.Inf(1)))
+			return minimize(t, f, filled(2, 1), 1, bounds, cmaes.WithSeed(seed), cmaes.WithMaxEvaluations(2000)).Stop.Converged()
+		}
 	}
+	wantMostly(t, "likelihood", convergesSoon(func(x []float64) float64 { return math.Log(x[1]*x[1]) + (64+sphereAt(170)(x[:1]))/(x[1]*x[1]) }))
+	wantMostly(t, "logarithm", convergesSoon(func(x []float64) float64 { return 10 + math.Log1p(sphereAt(3)(x)) }))
+	// Two attempts in five end in another period, and so confirm nothing.
+	wantAtLeast(t, "cosines", 10, 40, convergesSoon(func(x []float64) float64 { return 3 + math.Cos(x[0]) + math.Cos(x[1]) }))
 }
 
 func TestUnderflowIsNoOptimum(t *testing.T) {
