@@ -75,7 +75,7 @@ func New(x0 []float64, sigma0 float64, options ...Option) (*Optimizer, error) {
 		return nil, err
 	}
 	o.launch(from, c.ModelFor(o.space.Dimension()))
-	for _, x := range c.InitialPoints {
+	for _, x := range slices.Concat(c.InitialPoints, restart.Repeats(&c.Settings)) {
 		o.queue.Add(&o.view, x)
 	}
 	return o.attach(nil)

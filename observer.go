@@ -30,8 +30,13 @@ type Generation struct {
 	shown []part.Shown // in place of the samples, best first
 }
 
-// Names is as [Optimizer.Names].
-func (g Generation) Names() []string { return g.o.Names() }
+// Names returns those from [WithNames], or nil.
+func (g Generation) Names() []string {
+	if g.o.optimizer == nil {
+		return nil
+	}
+	return slices.Clone(g.o.config.Names)
+}
 
 // Mean is as [Optimizer.Mean].
 func (g Generation) Mean() []float64 { return g.o.Mean() }
@@ -173,7 +178,7 @@ func (o *optimizer) printEnd(table *progress.Table) {
 	}
 	res := (&Optimizer{o}).Result()
 	if o.config.Names != nil && !o.config.Front && !math.IsNaN(res.F) {
-		table.Point(res.X, o.config.Name, o.config.format)
+		table.Point(res.X, o.config.Name, o.config.Format)
 	}
 	if o.course.Noisy {
 		table.Say("the objective gave different values at one point, so the result is an estimate of its mean: %.8g ± %.2g", res.F, res.StdErr)
@@ -190,8 +195,16 @@ type Evaluation struct {
 	X  []float64
 	F  float64 // NaN after an error
 
+	// Objectives holds all values in a search by package pareto, and is empty after an error.
+	// F is then the first, or NaN if any is.
+	Objectives []float64
+
 	Seed  uint64   // under [WithCommonSeeds]
 	Names []string // of the variables, or nil without [WithNames]
+
+	// Labels says what the entries of X stand for in a search by package tune: the choice for a
+	// position in a list, such as "adam", and "" for a plain number. It is nil without any list.
+	Labels []string
 
 	// Constraints holds the values that were told, then those of [WithConstraints], then
 	// those of [WithEqualities]. It is empty after an error.
@@ -233,6 +246,7 @@ func (o *optimizer) announce(q *ledger.Request, call *workers.Call) {
 	}
 	for _, record := range o.config.records {
 		e.X, e.Constraints, e.Names = o.trial(q).X, call.Reading.Plain(), slices.Clone(o.config.Names)
+		e.Objectives, e.Labels = slices.Clone(call.Reading.Objectives), o.config.LabelsOf(e.X)
 		record(e)
 	}
 }

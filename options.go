@@ -26,7 +26,6 @@ type config struct {
 	source      rand.Source
 	checkpoint  *string
 	progress    *io.Writer
-	format      func(j int, value float64) string
 	constraints ledger.Constraints
 	observers   []func(Generation) bool
 	records     []func(Evaluation)
@@ -266,12 +265,6 @@ func WithKey(key string) Option {
 // gets no value, another goroutine writes to w to say so.
 func WithProgress(w io.Writer) Option {
 	return func(c *config) { c.progress = &w }
-}
-
-// WithFormat says how [WithProgress] writes a value of variable j, such as the label of a
-// category. It applies to the best point, which is printed at the end under [WithNames].
-func WithFormat(format func(j int, value float64) string) Option {
-	return func(c *config) { c.format = format }
 }
 
 // WithObserver calls observe after each generation, never twice at once,

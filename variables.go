@@ -55,11 +55,3 @@ func WithNames(names ...string) Option {
 	names = slices.Clone(names)
 	return func(c *config) { c.Names = append(c.Names, names...) }
 }
-
-// Names returns those from [WithNames], or nil.
-func (o *Optimizer) Names() []string {
-	if o.optimizer == nil {
-		return nil
-	}
-	return slices.Clone(o.config.Names)
-}

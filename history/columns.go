@@ -6,21 +6,41 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cmaes/cmaes"
 )
 
 // The titles of a log's columns, beside those of the variables.
 const (
-	idColumn         = "id"
-	valueColumn      = "value"
-	secondsColumn    = "seconds"
-	errorColumn      = "error"
-	statusColumn     = "status"
-	constraintPrefix = "constraint_"
+	idColumn      = "id"
+	valueColumn   = "value"
+	secondsColumn = "seconds"
+	errorColumn   = "error"
+	statusColumn  = "status"
 )
 
-func variableColumn(j int) string { return "x" + strconv.Itoa(j) }
+// A series is columns that a log gets as their values arrive.
+type series int
 
-func constraintColumn(k int) string { return constraintPrefix + strconv.Itoa(k) }
+const (
+	objectives series = iota // after the first, which is the value
+	constraints
+)
+
+// column returns the title of entry k.
+func (s series) column(k int) string {
+	if s == objectives {
+		return "value_" + strconv.Itoa(k+1)
+	}
+	return "constraint_" + strconv.Itoa(k)
+}
+
+// seriesOf returns an evaluation's values, by series.
+func seriesOf(e cmaes.Evaluation) [2][]float64 {
+	return [...][]float64{objectives: e.Objectives[min(1, len(e.Objectives)):], constraints: e.Constraints}
+}
+
+func variableColumn(j int) string { return "x" + strconv.Itoa(j) }
 
 // newHeader puts the status last: a line that ends in a whole status is whole.
 func newHeader(variables int, names []string) []string {
@@ -42,12 +62,13 @@ func titles(count int, column func(int) string, names []string) []string {
 
 // columns says where a table keeps what. Columns of other titles are the user's.
 type columns struct {
-	index                  map[string]int // by title, without a variable's name
-	variables, constraints int
-	places                 []int // of the variables
+	index     map[string]int // by title, without a variable's name
+	variables int
+	places    []int  // of the variables
+	lengths   [2]int // by series
 }
 
-var knownTitle = regexp.MustCompile(`^(?:(x\d+)(?:_.*)?|(constraint_\d+)|(id|value|seconds|error|status))$`)
+var knownTitle = regexp.MustCompile(`^(?:(x\d+)(?:_.*)?|(value_[1-9]\d*)|(constraint_\d+)|(id|value|seconds|error|status))$`)
 
 // plainTitle undoes what people do to a title when they tidy it.
 func plainTitle(title string) string {
@@ -61,16 +82,18 @@ func findColumns(header []string) (columns, error) {
 		if match == nil {
 			continue
 		}
-		name := match[1] + match[2] + match[3]
+		name := strings.Join(match[1:], "")
 		if c.has(name) {
 			return c, fmt.Errorf("there are two columns for %s", name)
 		}
 		c.index[name] = i
-		if match[1] != "" {
+		switch {
+		case match[1] != "":
 			c.variables++
-		}
-		if match[2] != "" {
-			c.constraints++
+		case match[2] != "":
+			c.lengths[objectives]++
+		case match[3] != "":
+			c.lengths[constraints]++
 		}
 	}
 	for j := range c.variables {
@@ -84,14 +107,27 @@ func (c columns) has(name string) bool {
 	return ok
 }
 
+// lacking returns the first series that has too few columns for an evaluation, if there is one.
+func (c columns) lacking(e cmaes.Evaluation) (s series, ok bool) {
+	for s, values := range seriesOf(e) {
+		if len(values) > c.lengths[s] {
+			return series(s), true
+		}
+	}
+	return 0, false
+}
+
 func (c columns) check() error {
 	needed := []string{valueColumn}
 	for j := range max(1, c.variables) {
 		needed = append(needed, variableColumn(j))
 	}
-	for k := range c.constraints {
+	for k := range c.lengths[objectives] {
+		needed = append(needed, objectives.column(k))
+	}
+	for k := range c.lengths[constraints] {
 		// Without the status, nothing tells an equality from an inequality.
-		needed = append(needed, constraintColumn(k), statusColumn)
+		needed = append(needed, constraints.column(k), statusColumn)
 	}
 	for _, name := range needed {
 		if !c.has(name) {

@@ -41,11 +41,12 @@ func ExampleLog() {
 	path := filepath.Join(dir, "calls.csv")
 	f := func(x []float64) float64 { return (x[0]-3)*(x[0]-3) + 100*x[1]*x[1] }
 
-	calls, err := history.OpenLog(path, 2, "gain", "lag")
+	calls, err := history.OpenLog(path)
 	if err != nil {
 		log.Fatal(err)
 	}
-	_, err = cmaes.Minimize(f, []float64{0, 1}, 1, cmaes.WithMaxEvaluations(50), cmaes.WithRecord(calls.Record))
+	_, err = cmaes.Minimize(f, []float64{0, 1}, 1, cmaes.WithNames("gain", "lag"),
+		cmaes.WithMaxEvaluations(50), cmaes.WithRecord(calls.Record))
 	if err := errors.Join(err, calls.Close()); err != nil {
 		log.Fatal(err)
 	}
@@ -69,7 +70,7 @@ func ExampleWarmStart() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	res, err := cmaes.Minimize(f, []float64{0, 1}, 1, history.WarmStart(past, history.Lowest),
+	res, err := cmaes.Minimize(f, []float64{0, 1}, 1, history.WarmStart(past),
 		cmaes.WithSeed(1), cmaes.WithTarget(0.02))
 	if err != nil {
 		log.Fatal(err)

@@ -21,54 +21,35 @@ const syncInterval = time.Second
 // A Log writes each evaluation to a CSV file as it arrives. Pass its [Log.Record] to
 // [cmaes.WithRecord], and check the error of [Log.Close]. It is safe for concurrent use.
 //
-// The columns are id; x0_NAME, x1_NAME and so on; value; constraint_0 and so on, once
-// there are such values; seconds; error; and status, which is ok, infeasible or failed.
-// Numbers are exact. Names and errors take one line, and stay text in a spreadsheet
-// as in [Recorder.WriteCSV].
+// The columns are id; x0_NAME, x1_NAME and so on, with the names of [cmaes.WithNames]; value;
+// value_1 and so on for further objectives, and constraint_0 and so on, once there are such values;
+// seconds; error; and status, which is ok, infeasible or failed. Numbers are exact, and a choice of
+// package tune is followed by its label, as in "1 (adam)". Names, labels and errors take one line,
+// and stay text in a spreadsheet as in [Recorder.WriteCSV].
 type Log struct {
-	path      string
-	variables int
+	path string
 
 	mu      sync.Mutex
-	header  []string // of a new file
-	naming  naming
-	table   *table // the file's layout, without its rows
+	table   *table // the file's layout, without its rows; nil before the first evaluation
 	size    int64  // of the file as it was left
 	synced  time.Time
 	waiting []cmaes.Evaluation // not yet written
 	err     error              // why they are not
-	misfit  error              // about a point of another length
 }
 
-// naming says where the names in a log's header are from.
-type naming int
-
-const (
-	unnamed   naming = iota // so far, and a file may have any
-	ownNames                // from OpenLog
-	seenNames               // from an evaluation
-)
-
-// OpenLog returns a log of points with this many variables, whose names may be given
-// by index. It creates the file, or goes on at its end, as after a resume; the file
-// may then be in any form that [ReadLog] reads. A last line that a crash has torn is
-// removed. A file of other variables or names is refused with [ErrFormat], and left as it is.
-//
-// Without names the log takes those of [cmaes.WithNames] from the first evaluation, and
-// only then can it find that the file has others; [Log.Err] says so.
-func OpenLog(path string, variables int, names ...string) (*Log, error) {
-	if variables < 1 || variables > cmaes.MaxVariables || len(names) > variables {
-		return nil, fmt.Errorf("history: %w: a log of %d variables with %d names", cmaes.ErrInvalidArgument, variables, len(names))
-	}
+// OpenLog creates a log, or goes on at the end of one, as after a resume; the file may then be in
+// any form that [ReadLog] reads. A file that is no log is refused with [ErrFormat]. That it is one
+// of other variables or names shows at the first evaluation, in [Log.Err]. Either is left as it is.
+func OpenLog(path string) (*Log, error) {
 	path, err := durable.Resolve(path)
 	if err != nil {
 		return nil, fmt.Errorf("history: %w", err)
 	}
-	l := &Log{path: path, variables: variables, header: newHeader(variables, names)}
-	if len(names) > 0 {
-		l.naming = ownNames
+	l := &Log{path: path}
+	_, err = ReadLog(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = durable.Replace(path, nil)
 	}
-	err = l.load(0)
 	if err == nil {
 		err = l.sync() // a file that cannot be written is refused before any call is paid for
 	}
@@ -79,32 +60,21 @@ func OpenLog(path string, variables int, names ...string) (*Log, error) {
 }
 
 // Record writes a row. If it cannot, [Log.Err] says why, and the row is kept for the
-// next Record or [Log.Close] to write.
+// next Record or [Log.Close] to write. A last line that a crash has torn is removed first.
 func (l *Log) Record(e cmaes.Evaluation) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if len(e.X) != l.variables {
-		l.misfit = fmt.Errorf("history: %w: a point has %d variables, but the log has %d", cmaes.ErrInvalidArgument, len(e.X), l.variables)
-		return
-	}
-	if l.naming == unnamed && e.Names != nil {
-		l.naming, l.header = seenNames, newHeader(l.variables, e.Names)
-		l.size = -1 // so that the file is read again
-	}
-	e.X, e.Constraints = slices.Clone(e.X), slices.Clone(e.Constraints)
-	l.waiting = append(l.waiting, e)
+	l.waiting = append(l.waiting, detached(e))
 	l.err = l.explain(l.flush(syncInterval))
 }
 
-// Err returns why some evaluations are not in the file, or nil if all are.
+// Err returns why some evaluations are not in the file, or nil if all are. An observer can stop
+// the search for it.
 func (l *Log) Err() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return errors.Join(l.misfit, l.err)
+	return l.err
 }
-
-// StopOnError, given to [cmaes.WithObserver], stops a search whose evaluations cannot be written.
-func (l *Log) StopOnError(cmaes.Generation) (stop bool) { return l.Err() != nil }
 
 // Close writes any rows that are waiting, waits for the disk, and returns [Log.Err].
 // After an error it may be called again.
@@ -145,8 +115,8 @@ func (l *Log) sync() error {
 // that, and also a write that failed part-way.
 func (l *Log) write(e cmaes.Evaluation) error {
 	info, err := os.Stat(l.path)
-	if err != nil || info.Size() != l.size || len(e.Constraints) > l.table.constraints {
-		if err := l.load(len(e.Constraints)); err != nil {
+	if err != nil || info.Size() != l.size || !l.hasColumnsFor(e) {
+		if err := l.load(e); err != nil {
 			return err
 		}
 	}
@@ -160,17 +130,22 @@ func (l *Log) write(e cmaes.Evaluation) error {
 	return errors.Join(err, f.Close())
 }
 
-// load makes the file ready for rows with this many constraint values. If that changes
-// it, a crash leaves the old file or the new.
-func (l *Log) load(constraints int) error {
+func (l *Log) hasColumnsFor(e cmaes.Evaluation) bool {
+	if l.table == nil {
+		return false
+	}
+	_, lacks := l.table.lacking(e)
+	return !lacks && len(e.X) == l.table.variables
+}
+
+// load makes the file ready for an evaluation's row. If that changes it, a crash leaves the
+// old file or the new.
+func (l *Log) load(e cmaes.Evaluation) error {
 	data, err := os.ReadFile(l.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	t, err := l.adopt(data)
-	for err == nil && t.constraints < constraints {
-		err = t.addConstraint()
-	}
+	t, err := adopt(data, e)
 	if err != nil {
 		return formatError(l.path, err)
 	}
@@ -185,27 +160,29 @@ func (l *Log) load(constraints int) error {
 	return nil
 }
 
-// adopt returns the table in data, if this log can go on with it.
-func (l *Log) adopt(data []byte) (*table, error) {
-	fresh := (&table{separator: ','}).line(l.header)
-	if bytes.HasPrefix(fresh, bytes.TrimSpace(data)) {
-		data = fresh
+// adopt returns the table in data with the columns that an evaluation needs, if it is a log of
+// the same variables.
+func adopt(data []byte, e cmaes.Evaluation) (*table, error) {
+	header := newHeader(len(e.X), e.Names)
+	if isBlank(data) {
+		data = (&table{separator: ','}).line(header)
 	}
 	t, _, err := parseLog(data)
 	if err != nil {
 		return nil, err
 	}
-	if l.naming == seenNames && t.variables == l.variables {
-		t.addNames(l.header)
+	if t.variables == len(e.X) {
+		t.addNames(header)
 	}
+	// A variable without a name may have any in the file.
 	lacks := func(title string) bool {
-		if l.naming == unnamed {
-			return !t.has(title)
-		}
-		return !slices.ContainsFunc(t.header, func(found string) bool { return plainTitle(found) == plainTitle(title) })
+		return !t.has(title) && !slices.ContainsFunc(t.header, func(found string) bool { return plainTitle(found) == plainTitle(title) })
 	}
-	if t.variables != l.variables || slices.ContainsFunc(l.header, lacks) {
-		return nil, fmt.Errorf("it has the columns %q, but this search has %q", t.header, l.header)
+	if t.variables != len(e.X) || slices.ContainsFunc(header, lacks) {
+		return nil, fmt.Errorf("it has the columns %q, but this search has %q", t.header, header)
 	}
-	return t, nil
+	for s, lacks := t.lacking(e); lacks && err == nil; s, lacks = t.lacking(e) {
+		err = t.extend(s)
+	}
+	return t, err
 }

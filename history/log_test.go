@@ -1,6 +1,7 @@
 package history
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/pareto"
 )
 
 // samples begin with a failure, which does not show how many constraints there are.
@@ -45,16 +47,21 @@ func textOf(t *testing.T, path string) string {
 
 func openLog(t *testing.T, path string) *Log {
 	t.Helper()
-	l, err := OpenLog(path, 2, "gain")
+	l, err := OpenLog(path)
 	must(t, err)
 	return l
+}
+
+func named(e cmaes.Evaluation) cmaes.Evaluation {
+	e.Names = []string{"gain", ""}
+	return e
 }
 
 func appendTo(t *testing.T, path string, evaluations ...cmaes.Evaluation) {
 	t.Helper()
 	l := openLog(t, path)
 	for _, e := range evaluations {
-		l.Record(e)
+		l.Record(named(e))
 	}
 	must(t, l.Close())
 }
@@ -73,7 +80,7 @@ func TestEachRowIsThereAtOnce(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log.csv")
 	l := openLog(t, path)
 	for i, e := range samples {
-		l.Record(e)
+		l.Record(named(e))
 		wantRows(t, path, samples[:i+1]...)
 	}
 	must(t, l.Close())
@@ -96,8 +103,8 @@ func TestGoesOnAfterACrashAtAnyByte(t *testing.T) {
 		must(t, os.WriteFile(path, []byte(whole[:end]), 0o666))
 		kept := strings.Count(whole[:min(end+1, len(whole))], "\n") - 1
 		wantRows(t, path, samples[:kept]...)
-		appendTo(t, path, samples[kept:]...)
-		if got := textOf(t, path); got != whole {
+		appendTo(t, path, slices.Concat(samples[kept:], samples[3:])...)
+		if got := textOf(t, path); got != whole+"2,4,5,NaN,,,,,failed\n" {
 			t.Fatalf("after %d bytes, got\n%s", end, got)
 		}
 	}
@@ -123,7 +130,11 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 		"id,x0_gain,x1,value,seconds,error,status\n1,2\n1,2,3,4,,,ok\n",
 	} {
 		path := fileWith(t, text)
-		_, err := OpenLog(path, 2, "gain")
+		l, err := OpenLog(path)
+		if err == nil {
+			l.Record(named(samples[1]))
+			err = l.Close()
+		}
 		if !errors.Is(err, ErrFormat) || textOf(t, path) != text {
 			t.Errorf("%q gives %v, and becomes %q", text, err, textOf(t, path))
 		}
@@ -138,7 +149,7 @@ func TestRowsWaitOutAWriteError(t *testing.T) {
 	must(t, os.Mkdir(path, 0o777))
 	l.Record(samples[1])
 	l.Record(samples[2])
-	if l.Close() == nil || !l.StopOnError(cmaes.Generation{}) {
+	if l.Err() == nil || l.Close() == nil {
 		t.Error("the error is hidden")
 	}
 	must(t, os.Remove(path))
@@ -147,51 +158,82 @@ func TestRowsWaitOutAWriteError(t *testing.T) {
 	wantRows(t, path, samples[:3]...)
 }
 
-func TestBadArguments(t *testing.T) {
-	path := fileWith(t, "")
-	_, none := OpenLog(path, 0)
-	_, tooManyNames := OpenLog(path, 1, "a", "b")
-	l := openLog(t, path)
-	l.Record(cmaes.Evaluation{X: []float64{1}})
-	for i, err := range []error{none, tooManyNames, l.Close()} {
-		if !errors.Is(err, cmaes.ErrInvalidArgument) {
-			t.Errorf("case %d gives %v", i, err)
+func TestALogWithoutEvaluationsReadsAsNone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log.csv")
+	must(t, openLog(t, path).Close())
+	wantRows(t, path)
+}
+
+func TestBadPathsAreRefusedAtOnce(t *testing.T) {
+	for _, path := range []string{t.TempDir(), filepath.Join(t.TempDir(), "missing", "log.csv"), fileWith(t, "a shopping list")} {
+		if _, err := OpenLog(path); err == nil {
+			t.Errorf("%s was opened", path)
 		}
+	}
+}
+
+func TestAPointOfAnotherLengthIsAnError(t *testing.T) {
+	l := openLog(t, fileWith(t, ""))
+	l.Record(samples[0])
+	l.Record(cmaes.Evaluation{X: []float64{1}})
+	if err := l.Close(); !errors.Is(err, ErrFormat) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEveryObjectiveIsLogged(t *testing.T) {
+	path, calls := fileWith(t, ""), 0
+	l := openLog(t, path)
+	var want []cmaes.Evaluation
+	keep := func(e cmaes.Evaluation) {
+		e.Infeasible = status(e) == statusInfeasible // a failure has no other status
+		want = append(want, e)
+	}
+	opt, err := pareto.New([]float64{1}, 1, cmaes.WithMaxEvaluations(20), cmaes.WithContinueOnError(), pareto.WithMaximized(2),
+		cmaes.WithConstraints(func([]float64) []float64 { return []float64{-1} }), cmaes.WithRecord(l.Record), cmaes.WithRecord(keep))
+	must(t, err)
+	_, err = opt.Run(t.Context(), func(_ context.Context, x []float64) ([]float64, error) {
+		calls++
+		if calls == 1 {
+			return nil, errors.New("lost")
+		}
+		return []float64{x[0], -x[0], [...]float64{7, math.NaN()}[calls%2]}, nil
+	})
+	must(t, errors.Join(err, l.Close()))
+	wantRows(t, path, want...)
+	if x := want[1].X[0]; !slices.Equal(want[1].Objectives, []float64{x, -x, 7}) || !strings.HasPrefix(textOf(t, path), "id,x0,value,value_1,value_2,constraint_0,") {
+		t.Errorf("got %v, and\n%s", want[1], textOf(t, path))
 	}
 }
 
 func TestErrorsAndNamesStayText(t *testing.T) {
 	const text = "=1+1;=2\n@3\t-4\xff"
 	path := fileWith(t, "")
-	l, err := OpenLog(path, 1, text)
-	must(t, err)
-	l.Record(cmaes.Evaluation{X: []float64{1}, F: math.NaN(), Err: errors.New(text)})
-	must(t, l.Close())
+	for range 2 {
+		l := openLog(t, path)
+		l.Record(cmaes.Evaluation{X: []float64{1}, F: math.NaN(), Names: []string{text}, Labels: []string{text}, Err: errors.New(text)})
+		must(t, l.Close())
+	}
 	cells := strings.FieldsFunc(textOf(t, path), func(c rune) bool { return strings.ContainsRune(",;\t\n", c) })
 	if slices.ContainsFunc(cells, func(cell string) bool { return strings.IndexAny(cell, "=+-@") == 0 }) {
 		t.Errorf("there is a formula among %q", cells)
 	}
-	_, err = OpenLog(path, 1, text)
-	must(t, err)
 }
 
 func TestTheLogTakesTheNamesOfTheSearch(t *testing.T) {
 	const rest = ",value,seconds,error,status\n"
 	for _, test := range []struct {
 		before string
-		own    []string
 		want   string // the header, or "" for a refusal
 	}{
-		{"", nil, "id,x0_gain,x1_lag" + rest},
-		{"", []string{"mine"}, "id,x0_mine,x1" + rest},
-		{"id,x0_gain,x1_lag" + rest, nil, "id,x0_gain,x1_lag" + rest},
-		{"id,X1,x0" + rest + "1,2,3,4,,,ok\n", nil, "id,x1_lag,x0_gain" + rest + "1,2,3,4,,,ok\n"},
-		{"id,x0_other,x1" + rest, nil, ""},
+		{"", "id,x0_gain,x1_lag" + rest},
+		{"id,x0_gain,x1_lag" + rest, "id,x0_gain,x1_lag" + rest},
+		{"id,X1,x0" + rest + "1,2,3,4,,,ok\n", "id,x1_lag,x0_gain" + rest + "1,2,3,4,,,ok\n"},
+		{"id,x0_other,x1" + rest, ""},
 	} {
 		path := fileWith(t, test.before)
-		l, err := OpenLog(path, 2, test.own...)
-		must(t, err)
-		_, err = cmaes.Minimize(func([]float64) float64 { return 1 }, []float64{0, 0}, 1,
+		l := openLog(t, path)
+		_, err := cmaes.Minimize(func([]float64) float64 { return 1 }, []float64{0, 0}, 1,
 			cmaes.WithNames("gain", "lag"), cmaes.WithMaxEvaluations(2), cmaes.WithRecord(l.Record))
 		must(t, err)
 		err, after := l.Close(), textOf(t, path)

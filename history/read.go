@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -28,12 +29,18 @@ func ReadLog(path string) ([]cmaes.Evaluation, error) {
 	if err != nil {
 		return nil, fmt.Errorf("history: %w", err)
 	}
+	if isBlank(data) {
+		return nil, nil
+	}
 	_, evaluations, err := parseLog(data)
 	if err != nil {
 		return nil, formatError(path, err)
 	}
 	return evaluations, nil
 }
+
+// isBlank reports whether a file is a log that has had no evaluation, and so has no header yet.
+func isBlank(data []byte) bool { return len(bytes.TrimSpace(data)) == 0 }
 
 func formatError(path string, cause error) error {
 	return fmt.Errorf("%w: %s: %w", ErrFormat, path, cause)
@@ -92,7 +99,7 @@ func agree(point, comma reading) reading {
 }
 
 func numbers(e cmaes.Evaluation) []float64 {
-	return slices.Concat(e.X, []float64{e.F}, e.Constraints, []float64{e.Duration.Seconds()})
+	return slices.Concat(e.X, []float64{e.F}, e.Objectives, e.Constraints, []float64{e.Duration.Seconds()})
 }
 
 func (t *table) read(n notation) reading {

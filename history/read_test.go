@@ -34,9 +34,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestRefusalsNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                 "no line is a header",
+		"a,b\n":                            "no line is a header",
 		"x0,value\nNaN,1\n":                "must be finite",
 		"x0,x2,value\n":                    "no column x1",
+		"x0,value,value_2\n":               "no column value_1",
+		"x0,value\n(2),1\n":                `x0 is "(2)"`,
 		"x0,x0_a,value\n":                  "two columns for x0",
 		"x0,value,constraint_0\n":          "no column status",
 		"title\nx0,value\n1,2\n\n1,two\n":  `line 5: value is "two"`,

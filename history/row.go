@@ -45,6 +45,20 @@ func oneLine(text string) string {
 	}, text)
 }
 
+// labelText returns a label as the log has it. A second call changes nothing.
+func labelText(label string) string { return asText("", oneLine(label)) }
+
+// cutLabel parts a variable's cell, such as "1 (adam)". With the number first, a
+// spreadsheet takes no label for a formula, a date or a truth value.
+func cutLabel(cell string) (number, label string) {
+	number, rest, _ := strings.Cut(cell, "(")
+	label, closed := strings.CutSuffix(rest, ")")
+	if !closed {
+		return cell, ""
+	}
+	return strings.TrimSpace(number), label
+}
+
 // encode returns the row for an evaluation whose numbers all have a column.
 func (t *table) encode(e cmaes.Evaluation) []string {
 	row := make([]string, len(t.header))
@@ -52,10 +66,19 @@ func (t *table) encode(e cmaes.Evaluation) []string {
 	set(idColumn, strconv.Itoa(e.ID))
 	for j, v := range e.X {
 		row[t.places[j]] = t.notation.format(v)
+		if label := nameAt(e.Labels, j); label != "" {
+			row[t.places[j]] += " (" + labelText(label) + ")"
+		}
 	}
-	set(valueColumn, t.notation.format(e.F))
-	for k, v := range e.Constraints {
-		set(constraintColumn(k), t.notation.format(v))
+	value := e.F
+	if len(e.Objectives) > 0 {
+		value = e.Objectives[0] // which may be a number where F is not
+	}
+	set(valueColumn, t.notation.format(value))
+	for s, values := range seriesOf(e) {
+		for k, v := range values {
+			set(series(s).column(k), t.notation.format(v))
+		}
 	}
 	if e.Duration != 0 {
 		set(secondsColumn, t.notation.format(float64(e.Duration)/float64(time.Second)))
@@ -81,8 +104,9 @@ func (r *rowReader) refuse(column, want string) {
 	}
 }
 
-func (r *rowReader) number(column string) float64 {
-	value, ok := r.notation.parse(r.cell(r.row, column))
+// number reads text, which is from a column.
+func (r *rowReader) number(column, text string) float64 {
+	value, ok := r.notation.parse(text)
 	if !ok {
 		r.refuse(column, "a number written like "+r.notation.format(1234.5))
 	}
@@ -94,7 +118,7 @@ func (r *rowReader) numberOr(column string, missing float64) float64 {
 	if r.lacks(column) {
 		return missing
 	}
-	return r.number(column)
+	return r.number(column, r.cell(r.row, column))
 }
 
 func (r *rowReader) lacks(column string) bool {
@@ -102,8 +126,9 @@ func (r *rowReader) lacks(column string) bool {
 }
 
 func (r *rowReader) evaluation() cmaes.Evaluation {
+	x, labels := r.point()
 	e := cmaes.Evaluation{
-		ID: int(r.numberOr(idColumn, 0)), X: r.point(), F: math.NaN(), Constraints: r.constraintValues(),
+		ID: int(r.numberOr(idColumn, 0)), X: x, Labels: labels, F: math.NaN(), Constraints: r.values(constraints),
 		Duration: time.Duration(math.Round(r.numberOr(secondsColumn, 0) * float64(time.Second))),
 	}
 	status := strings.ToLower(r.cell(r.row, statusColumn))
@@ -114,31 +139,40 @@ func (r *rowReader) evaluation() cmaes.Evaluation {
 	if status != statusFailed {
 		e.F = r.numberOr(valueColumn, e.F)
 	}
+	if others := r.values(objectives); others != nil {
+		e.Objectives = slices.Insert(others, 0, r.numberOr(valueColumn, math.NaN()))
+	}
 	if !r.lacks(errorColumn) && math.IsNaN(e.F) {
 		e.Err = errors.New(strings.TrimPrefix(r.cell(r.row, errorColumn), errorPrefix))
 	}
 	return e
 }
 
-func (r *rowReader) point() []float64 {
-	x := make([]float64, r.variables)
+func (r *rowReader) point() (x []float64, labels []string) {
+	x = make([]float64, r.variables)
 	for j := range x {
-		x[j] = r.number(variableColumn(j))
+		column := variableColumn(j)
+		number, label := cutLabel(r.cell(r.row, column))
+		x[j] = r.number(column, number)
 		if math.IsNaN(x[j]) || math.IsInf(x[j], 0) {
-			r.refuse(variableColumn(j), "finite")
+			r.refuse(column, "finite")
+		}
+		if label != "" {
+			labels = append(labels, make([]string, len(x)-len(labels))...)
+			labels[j] = label
 		}
 	}
-	return x
+	return x, labels
 }
 
-// constraintValues ends with the last one that the row has.
-func (r *rowReader) constraintValues() (values []float64) {
-	count := r.constraints
-	for count > 0 && r.lacks(constraintColumn(count-1)) {
+// values returns those of a series, up to the last that the row has.
+func (r *rowReader) values(s series) (values []float64) {
+	count := r.lengths[s]
+	for count > 0 && r.lacks(s.column(count-1)) {
 		count--
 	}
 	for k := range count {
-		values = append(values, r.numberOr(constraintColumn(k), math.NaN()))
+		values = append(values, r.numberOr(s.column(k), math.NaN()))
 	}
 	return values
 }

@@ -98,13 +98,15 @@ func (t *table) isTorn(cells []string) bool {
 	return false
 }
 
-// addConstraint inserts a column after the last constraint's, or after the value's.
-func (t *table) addConstraint() (err error) {
+// extend inserts a column after the last of a series, or else of the one before it, or the value's.
+func (t *table) extend(s series) (err error) {
 	last := valueColumn
-	if t.constraints > 0 {
-		last = constraintColumn(t.constraints - 1)
+	for earlier, length := range t.lengths[:s+1] {
+		if length > 0 {
+			last = series(earlier).column(length - 1)
+		}
 	}
-	at, title := t.index[last]+1, constraintColumn(t.constraints)
+	at, title := t.index[last]+1, s.column(t.lengths[s])
 	t.header = slices.Insert(t.header, at, title)
 	for i, r := range t.rows {
 		switch {

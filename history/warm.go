@@ -1,67 +1,72 @@
 package history
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/settings"
 )
 
-// A Goal says which of two values is better.
-type Goal bool
-
-// The goals of [cmaes.Minimize] and [cmaes.Maximize].
-const (
-	Lowest  Goal = false
-	Highest Goal = true
-)
-
-// bestPoints is how many are evaluated again: no more than half of the smallest default
+// repeats is how many points are evaluated again: no more than half of the smallest default
 // population, so that the first generation takes them all.
-const bestPoints = 2
+const repeats = 2
 
-// WarmStart returns an option that starts a search where earlier evaluations were
-// good. The goal must be that of both searches. Only evaluations that were feasible
-// and had a finite value count; without any, the search starts as usual.
+// WarmStart returns an option that starts a search where earlier evaluations were good, as
+// [cmaes.WithWarmStart] does. Only those count that were feasible and had a finite value;
+// without any, the search starts as usual. The best two within the new search's bounds are
+// evaluated again, for the objective may have changed.
 //
-// It stands for [cmaes.WithWarmStart] with those, and [cmaes.WithInitialPoints] with the
-// best two, which must lie within the new search's bounds. They are evaluated again,
-// for the objective may have changed.
-func WarmStart(evaluations []cmaes.Evaluation, goal Goal) cmaes.Option {
-	var (
-		points, best [][]float64
-		values       []float64
-	)
-	for _, e := range ranked(evaluations, goal) {
-		points, values = append(points, e.X), append(values, e.F)
-		isSame := func(x []float64) bool { return slices.Equal(x, e.X) }
-		if len(best) < bestPoints && !slices.ContainsFunc(best, isSame) {
-			best = append(best, e.X)
+// In package tune a choice is found by its label, so a list may change between the searches.
+// Evaluations of a choice that is no longer listed do not count.
+func WarmStart(evaluations []cmaes.Evaluation) cmaes.Option {
+	var good []cmaes.Evaluation
+	for _, e := range evaluations {
+		if status(e) == statusOK && !math.IsInf(e.F, 0) {
+			good = append(good, detached(e))
 		}
 	}
-	if points == nil {
-		return cmaes.WithInitialPoints()
-	}
-	return both(cmaes.WithWarmStart(points, values), cmaes.WithInitialPoints(best...))
-}
-
-// ranked returns the evaluations that count, best first.
-func ranked(evaluations []cmaes.Evaluation, goal Goal) []cmaes.Evaluation {
-	good := slices.DeleteFunc(slices.Clone(evaluations), func(e cmaes.Evaluation) bool {
-		return status(e) != statusOK || math.IsInf(e.F, 0)
+	return part.Option(func(s *settings.Settings, port *part.Port) cmaes.Option {
+		var points [][]float64
+		var values []float64
+		for _, e := range good {
+			if x, ok := relabelled(e, port.Labels); ok {
+				points, values = append(points, x), append(values, e.F)
+			}
+		}
+		if points != nil {
+			s.WarmPoints, s.WarmValues, s.WarmRepeats = points, values, repeats
+		}
+		return nil
 	})
-	slices.SortFunc(good, func(a, b cmaes.Evaluation) int { return cmp.Compare(a.F, b.F) })
-	if goal == Highest {
-		slices.Reverse(good)
-	}
-	return good
 }
 
-// both is generic because the type of an option's argument has no name outside its package.
-func both[C comparable](first, second func(C)) func(C) {
-	return func(c C) {
-		first(c)
-		second(c)
+// relabelled returns an evaluation's point, with the positions that its labels have in the lists.
+func relabelled(e cmaes.Evaluation, lists [][]string) (x []float64, ok bool) {
+	x = slices.Clone(e.X)
+	for j, list := range lists[:min(len(lists), len(x))] {
+		label := labelText(nameAt(e.Labels, j))
+		if label == "" || list == nil {
+			continue
+		}
+		isIt := func(listed string) bool { return labelText(listed) == label }
+		// Two values of a type may print alike, so the old position goes first.
+		if at := x[j]; at >= 0 && at < float64(len(list)) && isIt(list[int(at)]) {
+			continue
+		}
+		at := slices.IndexFunc(list, isIt)
+		if at < 0 {
+			return nil, false
+		}
+		x[j] = float64(at)
 	}
+	return x, true
+}
+
+// detached returns an evaluation that shares no slice with e.
+func detached(e cmaes.Evaluation) cmaes.Evaluation {
+	e.X, e.Objectives, e.Constraints = slices.Clone(e.X), slices.Clone(e.Objectives), slices.Clone(e.Constraints)
+	e.Names, e.Labels = slices.Clone(e.Names), slices.Clone(e.Labels)
+	return e
 }

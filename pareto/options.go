@@ -5,7 +5,6 @@ import (
 
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/internal/fault"
-	"github.com/cmaes/cmaes/internal/frontier"
 	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/settings"
 )
@@ -17,28 +16,6 @@ func WithMaximized(objectives ...int) cmaes.Option {
 	return part.Option(func(s *settings.Settings, _ *part.Port) cmaes.Option {
 		s.Maximized = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Maximized, objectives))))
 		return nil
-	})
-}
-
-// An Evaluation is one call of the objective. Its F is the first of the Values, or NaN if any is.
-type Evaluation struct {
-	cmaes.Evaluation
-	Values []float64 // of all objectives; empty after an error
-}
-
-// WithRecord is like [cmaes.WithRecord], whose records have only the first objective's value.
-func WithRecord(record func(Evaluation)) cmaes.Option {
-	return part.Option(func(_ *settings.Settings, port *part.Port) cmaes.Option {
-		if record == nil {
-			return nil
-		}
-		return cmaes.WithRecord(func(e cmaes.Evaluation) {
-			var values []float64
-			if listeners := part.Only[*frontier.Listener](port.Parts); len(listeners) > 0 && e.Err == nil {
-				values = slices.Clone(listeners[0].Latest)
-			}
-			record(Evaluation{e, values})
-		})
 	})
 }
 

@@ -50,7 +50,7 @@ func (o *Optimizer) Result() Result {
 		return Result{}
 	}
 	inner := o.inner.Result()
-	res := Result{Evaluations: inner.Evaluations, Stop: inner.Stop, Seed: inner.Seed, Maximized: slices.Clone(o.settings.Maximized), Names: o.inner.Names()}
+	res := Result{Evaluations: inner.Evaluations, Stop: inner.Stop, Seed: inner.Seed, Maximized: slices.Clone(o.settings.Maximized), Names: slices.Clone(o.settings.Names)}
 	if o.miscount != nil {
 		res.Stop = cmaes.StopObjectiveError
 	}

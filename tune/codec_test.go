@@ -84,13 +84,18 @@ func newNetwork() network {
 }
 
 func TestFieldsAreFoundInOrder(t *testing.T) {
-	tuner, err := tune.New(newNetwork())
+	var names []string
+	tuner, err := tune.New(newNetwork(), cmaes.WithRecord(func(e cmaes.Evaluation) { names = e.Names }))
 	if err != nil {
 		t.Fatal(err)
 	}
+	trial, _ := tuner.Next()
+	if err := tuner.Report(trial.ID, math.NaN()); err != nil {
+		t.Fatal(err)
+	}
 	want := strings.Fields("base.Rate First.Width Last.Width Hidden[0].Width Hidden[1].Width More[0].Width Weights[0][0] Weights[1][0] Sizes[0] Depth")
-	if got := tuner.Optimizer().Names(); !slices.Equal(got, want) {
-		t.Errorf("the names are %q", got)
+	if !slices.Equal(names, want) {
+		t.Errorf("the names are %q", names)
 	}
 	best, res := tuner.Best()
 	if !slices.Equal(res.X, []float64{0.3, 1, 2, 3, 4, 5, -1, 0.5, 2, 2}) || !reflect.DeepEqual(best, newNetwork()) {

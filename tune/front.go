@@ -61,11 +61,11 @@ func openFront[T any](start T, options []cmaes.Option) (*Codec[T], *pareto.Optim
 	if err != nil {
 		return nil, nil, err
 	}
-	x0, sigma0, all, err := codec.Problem(options...)
+	all, err := codec.allOptions(options)
 	if err != nil {
 		return nil, nil, err
 	}
-	opt, err := pareto.New(x0, sigma0, all...)
+	opt, err := pareto.New(codec.x0, startShare, all...)
 	return codec, opt, err
 }
 

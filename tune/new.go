@@ -30,13 +30,13 @@ func open[T any](start T, options []cmaes.Option, construct constructor) (*Tuner
 	if err != nil {
 		return nil, err
 	}
-	x0, sigma0, all, err := codec.Problem(options...)
+	all, err := codec.allOptions(options)
 	if err != nil {
 		return nil, err
 	}
 	asked := readOptions(options)
 	try := func(restart bool) (*cmaes.Optimizer, error) {
-		return construct(x0, sigma0, append(asked.defaults(len(x0), restart), all...)...)
+		return construct(codec.x0, startShare, append(asked.defaults(len(codec.x0), restart), all...)...)
 	}
 	opt, err := try(asked.limited)
 	if errors.Is(err, cmaes.ErrMismatch) && strings.Contains(err.Error(), "the restart rule") {

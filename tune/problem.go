@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -8,41 +9,60 @@ import (
 	"strings"
 
 	"github.com/cmaes/cmaes"
+	"github.com/cmaes/cmaes/internal/part"
+	"github.com/cmaes/cmaes/internal/settings"
 )
 
 // startShare is the first standard deviation, as a share of each range.
 const startShare = 0.3
 
-// Problem returns the arguments of a search over the codec's vectors, for a function such as
-// [cmaes.New]: the start, and the options that the tags imply together with those given.
-// It adds none of the defaults of [Minimize].
-func (c *Codec[T]) Problem(options ...cmaes.Option) (x0 []float64, sigma0 float64, all []cmaes.Option, err error) {
+// allOptions returns those that the tags imply, together with the caller's.
+func (c *Codec[T]) allOptions(options []cmaes.Option) ([]cmaes.Option, error) {
 	asked := readOptions(options)
 	if asked.ofTags != "" {
-		return nil, 0, nil, invalid("an option sets %s, but the struct's tags decide that", asked.ofTags)
+		return nil, invalid("an option sets %s, but the struct's tags decide that", asked.ofTags)
 	}
 	key := cmaes.WithKey(c.key(asked.key))
-	return slices.Clone(c.x0), startShare, slices.Concat(c.options(), options, []cmaes.Option{key}), nil
+	return slices.Concat(c.options(), options, []cmaes.Option{key}), nil
 }
 
 // options describes the variables.
 func (c *Codec[T]) options() (options []cmaes.Option) {
 	var lower, upper, scales, steps []float64
 	var names []string
+	var labels [][]string
 	for j, d := range c.domains {
 		v := d.describe()
 		lower, upper = append(lower, v.lower), append(upper, v.upper)
 		scales, steps = append(scales, v.scale()), append(steps, v.step)
-		names = append(names, c.fields[j].name)
+		names, labels = append(names, c.fields[j].name), append(labels, c.labels(j))
 		options = append(options, v.kinds(j)...)
 	}
-	return append(options, cmaes.WithBounds(lower, upper), cmaes.WithScales(scales), cmaes.WithSteps(steps), cmaes.WithNames(names...), cmaes.WithFormat(c.format))
+	texts := part.Option(func(_ *settings.Settings, port *part.Port) cmaes.Option {
+		port.Labels, port.Format = labels, c.format
+		return nil
+	})
+	return append(options, cmaes.WithBounds(lower, upper), cmaes.WithScales(scales), cmaes.WithSteps(steps), cmaes.WithNames(names...), texts)
+}
+
+// labels returns the choices of variable j as the records show them, or nil if it is a range.
+func (c *Codec[T]) labels(j int) (labels []string) {
+	for i := range c.domains[j].describe().labels {
+		labels = append(labels, cmp.Or(fmt.Sprint(c.valueOf(j, float64(i))), "''"))
+	}
+	return labels
+}
+
+// valueOf returns what the field of variable j holds for x.
+func (c *Codec[T]) valueOf(j int, x float64) reflect.Value {
+	v := reflect.New(c.fields[j].value.Type()).Elem()
+	c.domains[j].decode(x, v)
+	return v
 }
 
 // format writes the value x of variable j as its field would hold it.
 func (c *Codec[T]) format(j int, x float64) string {
-	v := reflect.New(c.fields[j].value.Type()).Elem()
-	c.domains[j].decode(x, v)
+	v := c.valueOf(j, x)
 	if v.CanFloat() {
 		return fmt.Sprintf("%.8g", toFloat(v))
 	}

@@ -107,8 +107,5 @@ func (t *Tuner[T]) outcome(res cmaes.Result, err error) (T, cmaes.Result, error)
 // MarshalBinary returns the state of the search, for [Restore].
 func (t *Tuner[T]) MarshalBinary() ([]byte, error) { return t.opt.MarshalBinary() }
 
-// Codec returns the map between the search's vectors and the structs.
-func (t *Tuner[T]) Codec() *Codec[T] { return &t.codec }
-
-// Optimizer returns the search itself, for what takes a [cmaes.Optimizer].
+// Optimizer returns the search itself, for what takes a [cmaes.Optimizer], such as package temporal.
 func (t *Tuner[T]) Optimizer() *cmaes.Optimizer { return &t.opt }

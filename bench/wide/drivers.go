@@ -181,7 +181,7 @@ func front(objectives int) driver {
 
 func logging(f objective, x0 []float64, all options) error {
 	return withFile(func(path string) error {
-		calls, err := history.OpenLog(path, len(x0))
+		calls, err := history.OpenLog(path)
 		if err != nil {
 			return err
 		}

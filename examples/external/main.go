@@ -48,16 +48,15 @@ func tune(ctx context.Context) (cmaes.Result, error) {
 	if err := os.MkdirAll(*dir, 0o777); err != nil {
 		return cmaes.Result{}, err
 	}
-	x0 := []float64{1, 1, 1}
-	calls, err := history.OpenLog(filepath.Join(*dir, "calls.csv"), len(x0), "gain", "damping", "lag")
+	calls, err := history.OpenLog(filepath.Join(*dir, "calls.csv"))
 	if err != nil {
 		return cmaes.Result{}, err
 	}
-	opt, err := cmaes.New(x0, 1,
+	opt, err := cmaes.New([]float64{1, 1, 1}, 1, cmaes.WithNames("gain", "damping", "lag"),
 		cmaes.WithBounds([]float64{0, 0, 0}, []float64{5, 5, 5}), cmaes.WithMaxEvaluations(*budget),
 		cmaes.WithAsync(), cmaes.WithWorkers(*workers),
 		cmaes.WithCallTimeLimit(*limit), cmaes.WithContinueOnError(),
-		cmaes.WithRecord(calls.Record), cmaes.WithObserver(calls.StopOnError),
+		cmaes.WithRecord(calls.Record), cmaes.WithObserver(func(cmaes.Generation) (stop bool) { return calls.Err() != nil }),
 		cmaes.WithCheckpoint(filepath.Join(*dir, "search.ckpt")), cmaes.WithProgress(os.Stderr))
 	if err != nil {
 		return cmaes.Result{}, err

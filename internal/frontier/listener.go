@@ -10,7 +10,6 @@ import (
 type Listener struct {
 	part.Base
 	Explorer *Explorer
-	Latest   []float64 // the values of the latest call
 }
 
 var _ part.Listener = new(Listener)
@@ -18,5 +17,5 @@ var _ part.Listener = new(Listener)
 // Hear makes the call's value the cost by which the present run ranks it.
 func (l *Listener) Hear(v *part.View, x []float64, q *ledger.Request, r *ledger.Reading) {
 	v.Space.Wrap(x)
-	l.Latest, q.Value = r.Objectives, l.Explorer.hear(q.ID, x, r.Objectives, !q.Infeasible)
+	q.Value = l.Explorer.hear(q.ID, x, r.Objectives, !q.Infeasible)
 }

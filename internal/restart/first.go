@@ -4,6 +4,7 @@ package restart
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -62,13 +63,33 @@ func First(s *settings.Settings, sp *space.Space) (from part.Start, err error) {
 type entries func(k, l int) float64
 
 // Elite returns the best tenth of a warm start's points, best first.
-func Elite(s *settings.Settings) (points [][]float64) {
+func Elite(s *settings.Settings) [][]float64 {
+	points := warmPoints(s)
+	return points[:max(1, len(points)/10)]
+}
+
+// Repeats returns the warm start's points that are to be evaluated again: the best within the bounds.
+func Repeats(s *settings.Settings) (points [][]float64) {
+	if s.WarmRepeats == 0 {
+		return nil
+	}
+	for _, x := range warmPoints(s) {
+		isSame := func(y []float64) bool { return slices.Equal(x, y) }
+		if len(points) < s.WarmRepeats && !slices.ContainsFunc(points, isSame) && s.CheckPoints("", [][]float64{x}) == nil {
+			points = append(points, x)
+		}
+	}
+	return points
+}
+
+// warmPoints returns those that have a value, best first.
+func warmPoints(s *settings.Settings) (points [][]float64) {
 	costs, usable := make([]float64, len(s.WarmValues)), 0
 	for i, value := range s.WarmValues {
 		costs[i] = num.Cost(s.Sign(), value)
 		usable += num.Count(!math.IsInf(costs[i], 1))
 	}
-	for _, i := range num.Ranked(costs)[:max(1, usable/10)] {
+	for _, i := range num.Ranked(costs)[:usable] {
 		points = append(points, s.WarmPoints[i])
 	}
 	return points

@@ -68,6 +68,7 @@ type Settings struct {
 	Covariance    [][]float64    `name:"the initial covariance"`
 	WarmPoints    [][]float64    `name:"the warm start's points"`
 	WarmValues    []float64      `name:"the warm start's values"`
+	WarmRepeats   int            `name:"the use of history.WarmStart"` // of its best points, to evaluate again
 
 	Inequalities    int       `name:"the number of WithConstraints options"`
 	Tolerances      []float64 `name:"the WithEqualities options or their tolerances"`
