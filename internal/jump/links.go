@@ -14,26 +14,25 @@ const (
 	surveyAfter = 8
 	// mostHunts is the number of hunts that a round serves.
 	mostHunts = 4
-	// passes is the number of turns for each variable after which hunts grow rarer. They never
-	// end, since a weak link seldom shows.
-	passes = 6
 )
 
 // Links finds for each variable one other that it interacts with. A variable interacts with
 // others if they can change which of two of its values is the better. Once they have, bisection
 // finds one that did.
 type Links struct {
-	Partner []int // of each variable; itself while none is known
+	Partner []int // of each variable, the latest found; itself while none is known
 	Hunts   []Hunt
 	Turns   uint // that the variables have had, one after another, to begin a hunt
+	Found   int  // hunts that have ended with a partner
 
-	Sole, Shared int // the links that explained a change by themselves, and those that did not
+	Further, Alone int // hunts that have shown a variable to have a second link, and that have not
 }
 
 // A Hunt looks for a partner of variable K, by comparing two of its values in several contexts:
 // points that give the other variables.
 type Hunt struct {
 	K        int
+	Known    int // its partner so far, which is the same in all contexts
 	Values   [2]float64
 	From, To []float64 // the first two contexts
 
@@ -44,6 +43,8 @@ type Hunt struct {
 }
 
 func (h *Hunt) isNew() bool { return h.High == 0 }
+
+func (h *Hunt) middle() int { return (h.Low + h.High) / 2 }
 
 // size returns the number of points in its next step.
 func (h *Hunt) size() int { return 2 + 2*num.Count(h.isNew()) }
@@ -58,19 +59,14 @@ func newLinks(n int) Links {
 
 // isLoose reports whether the variables seem to interact with few others. Where
 // all do, as in a rotated problem, a jump from a local optimum has little hope.
-func (l *Links) isLoose() bool { return l.Shared <= l.Sole }
+func (l *Links) isLoose() bool { return 10*l.Further <= l.Alone }
 
 // survey returns the points of the next step of each hunt.
 func (j *jumper) survey(rng *random.Generator) (points [][]float64) {
-	n := len(j.variables)
 	for range mostHunts - len(j.Hunts) {
-		if rng.Uniform()*float64(j.Turns) > float64(passes*n) {
-			continue
-		}
-		if k := int(j.Turns % uint(n)); j.Partner[k] == k && n > 1 {
+		if k, ok := j.nextSubject(rng); ok {
 			j.Hunts = append(j.Hunts, j.newHunt(k, rng))
 		}
-		j.Turns++
 	}
 	for _, h := range j.Hunts {
 		for _, context := range j.contexts(&h) {
@@ -84,6 +80,18 @@ func (j *jumper) survey(rng *random.Generator) (points [][]float64) {
 	return points
 }
 
+// nextSubject returns a variable to hunt for, if it is time. Hunts grow rare as they fail,
+// but never end, since a weak link seldom shows.
+func (l *Links) nextSubject(rng *random.Generator) (k int, ok bool) {
+	n := len(l.Partner)
+	if allowed := 3*n/2 + 8*min(l.Found, n); rng.Uniform()*float64(l.Turns) > float64(allowed) {
+		return 0, false
+	}
+	k = int(l.Turns % uint(n))
+	l.Turns++
+	return k, l.Partner[k] == k || rng.Uniform()*float64(l.Alone) < float64(1+l.Further)
+}
+
 func (l *Links) surveySize() (points int) {
 	for _, h := range l.Hunts {
 		points += h.size()
@@ -94,13 +102,17 @@ func (l *Links) surveySize() (points int) {
 // newHunt mostly draws values and contexts from the whole reach, which shows links that act
 // far from the base. A stride from the base is all but a tie, which a weak link can tip.
 func (j *jumper) newHunt(k int, rng *random.Generator) Hunt {
-	index, to := j.variables[k].Index, j.scattered(rng)
+	h := Hunt{K: k, Known: j.Partner[k], To: j.scattered(rng)}
+	own, known := j.variables[k].Index, j.variables[h.Known].Index
 	if rng.Uniform() < 0.2 {
-		from := j.apply(Move{K: k, L: k}, rng)
-		return Hunt{K: k, Values: [2]float64{from[index], j.Base[index]}, From: from, To: to}
+		h.From = j.apply(Move{K: k, L: k}, rng)
+		h.Values = [2]float64{h.From[own], j.Base[own]}
+	} else {
+		h.From = j.scattered(rng)
+		h.Values = [2]float64{h.From[own], h.To[own]}
 	}
-	from := j.scattered(rng)
-	return Hunt{K: k, Values: [2]float64{from[index], to[index]}, From: from, To: to}
+	h.To[known] = h.From[known]
+	return h
 }
 
 // scattered returns a point anywhere in reach of the base.
@@ -114,23 +126,14 @@ func (j *jumper) scattered(rng *random.Generator) []float64 {
 
 // contexts returns those of a hunt's next step.
 func (j *jumper) contexts(h *Hunt) [][]float64 {
-	switch {
-	case h.isNew():
+	if h.isNew() {
 		return [][]float64{h.From, h.To}
-	case h.High > h.Low+1:
-		return [][]float64{crossed(h.From, h.To, j.variables[:(h.Low+h.High)/2])}
 	}
-	// Is the order restored when the partner alone goes back?
-	return [][]float64{crossed(h.To, h.From, j.variables[h.Low:h.High])}
-}
-
-// crossed returns x with some variables taken from y.
-func crossed(x, y []float64, taken []variable) []float64 {
-	x = slices.Clone(x)
-	for _, v := range taken {
-		x[v.Index] = y[v.Index]
+	x := slices.Clone(h.From)
+	for _, v := range j.variables[:h.middle()] {
+		x[v.Index] = h.To[v.Index]
 	}
-	return x
+	return [][]float64{x}
 }
 
 // narrow takes the costs of a survey.
@@ -150,27 +153,34 @@ func (l *Links) narrow(costs []float64) {
 // step takes the costs of one hunt.
 func (l *Links) step(h *Hunt, costs []float64) (goesOn bool) {
 	order := cmp.Compare(costs[0], costs[1])
-	switch middle := (h.Low + h.High) / 2; {
+	switch {
 	case h.isNew():
+		linked := num.AllFinite(costs) && order != cmp.Compare(costs[2], costs[3])
+		if h.Known != h.K {
+			l.Further += num.Count(linked)
+			l.Alone += num.Count(!linked)
+		}
+		if !linked {
+			return false
+		}
 		h.Order, h.High = order, len(l.Partner)
-		return num.AllFinite(costs) && order != cmp.Compare(costs[2], costs[3])
-	case middle == h.Low:
-		l.Partner[h.K], l.Partner[middle] = middle, h.K
-		l.Sole += num.Count(order == h.Order)
-		l.Shared += num.Count(order != h.Order)
-		return false
 	case order == h.Order:
-		h.Low = middle
+		h.Low = h.middle()
 	default:
-		h.High = middle
+		h.High = h.middle()
 	}
-	return l.Partner[h.K] == h.K // or another hunt has found it
+	if h.High > h.Low+1 {
+		return l.Partner[h.K] == h.Known // unless another hunt has found one
+	}
+	l.Partner[h.K], l.Partner[h.Low] = h.Low, h.K
+	l.Found++
+	return false
 }
 
 // fits reports whether restored links are those of n free variables, in points of a size.
 func (l *Links) fits(n, size int) bool {
 	isUnsound := func(h Hunt) bool {
-		return !num.AreBelow(n, h.K, h.Low) || !num.AreBelow(n+1, h.High, h.High-h.Low) || !num.HaveLength(size, h.From, h.To)
+		return !num.AreBelow(n, h.K, h.Known, h.Low) || !num.AreBelow(n+1, h.High, h.High-h.Low) || !num.HaveLength(size, h.From, h.To)
 	}
 	return len(l.Partner) == n && num.AreBelow(n, l.Partner...) && !slices.ContainsFunc(l.Hunts, isUnsound)
 }

@@ -41,8 +41,9 @@ var (
 	_ part.Ranker = Tally{}
 )
 
-// The limits of the odds leave a tenth to the jumps, and a fiftieth to the rest.
-const leastOdds, mostOdds = -2.2, 4
+// The limits of the odds leave a tenth to the jumps, or a twentieth where the variables have
+// many links, and a fiftieth to the rest.
+const leastOdds, tangledOdds, mostOdds = -2.2, -3, 4
 
 // New returns the jumps for a space with free variables. The state may be zero.
 func New(state *State, sp *space.Space, s *settings.Settings) *Jumps {
@@ -150,13 +151,14 @@ func (j *Jumps) book(v *part.View, evaluations int, wins []win) {
 	for _, w := range wins {
 		far := w.distance > 5*v.Spread(w.K)
 		if far {
-			j.Grace = 30 * v.Space.Dimension()
+			j.Grace = 40 * v.Space.Dimension()
 		}
 		successes += num.Count(far || w.Long)
 	}
 	switch {
 	case successes > 0:
-		j.Odds += 0.35 * float64(min(successes, 3))
+		// Among few variables, even a smooth problem begins with many successes.
+		j.Odds += 0.35 * float64(min(successes, 1+v.Space.Dimension()/100))
 		j.Barren = 0
 	case j.Grace > 0:
 		j.Odds += 0.2 * (2.5 - j.Odds)
@@ -167,7 +169,11 @@ func (j *Jumps) book(v *part.View, evaluations int, wins []win) {
 	case v.Restarts > 0: // neither succeeds, but a jump well might
 		j.Odds += 0.02 * (1.5 - j.Odds)
 	}
-	j.Odds = min(max(j.Odds, leastOdds), mostOdds)
+	least := leastOdds
+	if !j.Moving.isLoose() {
+		least = tangledOdds
+	}
+	j.Odds = min(max(j.Odds, least), mostOdds)
 }
 
 func (j *Jumps) IsSound(v *part.View) bool {
