@@ -362,8 +362,8 @@ func WithSurrogate() Option {
 }
 
 // WithLongJumps suits rugged and stepped landscapes. Between generations it tries
-// jumps of one or two variables from the best point, with lengths from under a
-// thousandth of sigma0 to over three times sigma0. The jumps get from a twentieth to
+// jumps of one or two variables from the best point, with lengths from a few
+// thousandths of sigma0 to over three times sigma0. The jumps get from a twentieth to
 // nearly all of the evaluations, as their success deserves. Combine it with
 // [WithRestarts] and a budget, or the search ends when the first run converges.
 func WithLongJumps() Option {
