@@ -183,6 +183,9 @@ func (o *optimizer) printEnd(table *progress.Table) {
 	if o.course.Noisy {
 		table.Say("the objective gave different values at one point, so the result is an estimate of its mean: %.8g ± %.2g", res.F, res.StdErr)
 	}
+	if o.states.Frontier.Repeat.Noisy {
+		table.Say("the objective gave different values at one point, so the front is made of lucky ones: average within the objective")
+	}
 	table.Name("without effect on the result", res.NoEffect, o.config.Name)
 	table.Name("ran away", res.Runaway, o.config.Name)
 }

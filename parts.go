@@ -184,7 +184,7 @@ func (o *optimizer) appendFrontParts(parts []part.Part) []part.Part {
 	if len(sp.Categories) > 0 {
 		parts = append(parts, category.Learner{State: &states.Category, Settings: s})
 	}
-	parts = append(parts, inject.X0{}, &o.queue, explorer)
+	parts = append(parts, inject.X0{}, &o.queue, frontier.Repeater{Explorer: explorer}, explorer)
 	if s.IsConstrained() {
 		parts = append(parts, constraint.Lagrangian{State: &states.Constraint})
 	}

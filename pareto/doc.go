@@ -10,7 +10,8 @@
 //
 // [Result.Front] holds the feasible points that no evaluation dominates. Above 5,000 points,
 // those that add least to its hypervolume are dropped. [Result.Knee] and [Result.Spread]
-// choose among them, and [Result.Hypervolume] compares fronts.
+// choose among them, and [Result.Hypervolume] compares fronts. The objectives must be
+// repeatable; [Result.Noisy] says if they were found not to be.
 //
 // The options are those of package cmaes. One that has no meaning for a front, such as
 // [cmaes.WithTarget], is refused. For a context, errors and constraints, or to evaluate

@@ -17,6 +17,10 @@ type Result struct {
 	// values, lowest first. Of points with the same values it has one.
 	Front []Point
 
+	// Noisy is set if a point that was evaluated again gave other values, or broke a constraint
+	// that it had met. Front then holds lucky values, which are better than the means at its points.
+	Noisy bool
+
 	Evaluations int        // calls of the objective
 	Stop        cmaes.Stop // why the search ended, or Running
 	Seed        uint64     // repeats the search through WithSeed
@@ -51,6 +55,7 @@ func (o *Optimizer) Result() Result {
 	}
 	inner := o.inner.Result()
 	res := Result{Evaluations: inner.Evaluations, Stop: inner.Stop, Seed: inner.Seed, Maximized: slices.Clone(o.settings.Maximized), Names: slices.Clone(o.settings.Names)}
+	res.Noisy = o.explorer.Repeat.Noisy
 	if o.miscount != nil {
 		res.Stop = cmaes.StopObjectiveError
 	}

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -175,5 +177,32 @@ func TestEveryReportOutlivesItsProcess(t *testing.T) {
 		if got := open(options...).Result(); fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
+	}
+}
+
+func TestNoiseIsNoticedAndRoundingIsNot(t *testing.T) {
+	for name, option := range map[string]cmaes.Option{
+		"plain": cmaes.WithWorkers(1), "async": cmaes.WithAsync(), "grid": cmaes.WithIntegers(0, 1),
+	} {
+		for _, size := range []float64{0, 1e-12, 0.01} {
+			rng := rand.New(rand.NewPCG(1, 2))
+			var progress strings.Builder
+			res, err := pareto.Minimize(func(x []float64) []float64 {
+				return []float64{twins(x)[0], twins(x)[1] + size*rng.NormFloat64()}
+			}, testfn.Filled(2, 3), 1, option, cmaes.WithSeed(1), cmaes.WithMaxEvaluations(25), cmaes.WithProgress(&progress))
+			if want := size > 1e-6; err != nil || res.Noisy != want || strings.Contains(progress.String(), "lucky") != want || res.Evaluations > 25 {
+				t.Errorf("%s, with noise of %v: got %+v and %v", name, size, res, err)
+			}
+		}
+	}
+}
+
+func TestANoisySearchEndsByItself(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	res, err := pareto.Minimize(func(x []float64) []float64 {
+		return []float64{twins(x)[0] + 0.1*rng.NormFloat64(), twins(x)[1] + 0.1*rng.NormFloat64()}
+	}, testfn.Filled(2, 3), 1, cmaes.WithSeed(1))
+	if err != nil || res.Stop != cmaes.StopStagnation || res.Evaluations > 20_000 {
+		t.Errorf("got %v and %v after %d evaluations", res.Stop, err, res.Evaluations)
 	}
 }

@@ -29,9 +29,10 @@ type State struct {
 	Known      []front.Point // all calls with values, if the ledger asks for no point twice
 	Units      []float64     // of the objectives: the front's extent, where it has one
 
-	Run   Run
-	Moves Moves
-	Watch Watch
+	Run    Run
+	Moves  Moves
+	Watch  Watch
+	Repeat Repeat
 }
 
 // A Call is an evaluation, in costs.
@@ -76,6 +77,7 @@ func (e *Explorer) hear(id int, x, values []float64, feasible bool) (cost float6
 	}
 	e.Objectives = len(f)
 	p := front.Point{X: x, F: f}
+	e.Repeat.compare(p, feasible, e.Units)
 	if feasible {
 		e.Heard = append(e.Heard, Call{id, p})
 	}
@@ -186,6 +188,9 @@ func (e *Explorer) Report(v *part.View, a *part.Answer) {
 	if v.Records.HasEnded() && !e.Holds(v) && (e.Watch.Verdict != stop.Running || e.home.IsAllDiscrete()) {
 		a.Standing = cmp.Or(e.Watch.Verdict, stop.ValueTolerance)
 	}
+	if e.Repeat.Noisy && a.Standing.Converged() {
+		a.Standing = stop.Stagnation
+	}
 }
 
 func (e *Explorer) IsSound(v *part.View) bool {
@@ -194,5 +199,5 @@ func (e *Explorer) IsSound(v *part.View) bool {
 	isEmpty := len(e.Archive.Points) == 0
 	return m >= 0 && m != 1 && e.Archive.IsSound(n, m) && (isEmpty && e.Units == nil || !isEmpty && len(e.Units) == m) &&
 		!slices.ContainsFunc(e.Known, isUnsound) && !slices.ContainsFunc(e.Heard, func(c Call) bool { return isUnsound(c.Point) }) &&
-		e.Run.isSound(n, m) && num.HaveLength(v.Space.Dimension(), e.Moves.Steps...) && e.Moves.isSound() && num.HaveLength(m, e.Watch.Earlier...)
+		e.Run.isSound(n, m) && e.Repeat.isSound(len(e.Units)) && num.HaveLength(v.Space.Dimension(), e.Moves.Steps...) && e.Moves.isSound() && num.HaveLength(m, e.Watch.Earlier...)
 }

@@ -48,6 +48,8 @@ func (e *Explorer) verdict() stop.Reason {
 	switch {
 	case e.hasRunAway():
 		return stop.Diverged
+	case !e.settings.IsLimited() && e.Repeat.Noisy && advance < e.Repeat.Size:
+		return stop.Stagnation // luck alone would go on moving the front for ever
 	case e.settings.IsLimited() || len(now.points) == 1:
 		if math.Abs(advance) > e.settings.TolValue && !e.hasShrunk() {
 			return stop.Running

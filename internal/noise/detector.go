@@ -115,15 +115,15 @@ func (d Detector) Receive(v *part.View, points [][]float64, _ []float64) *part.A
 	return &part.Advice{Noisy: true}
 }
 
-// jitter is the share of a value by which sums in single precision, or in a varying order, differ.
-const jitter = 1e-6
+// Jitter is the share of a value by which sums in single precision, or in a varying order, differ.
+const Jitter = 1e-6
 
 // difference returns by how much a cost differs from the first, or zero if that may be rounding:
 // of the cost itself, or of terms as large as the run's first costs. The largest number is a
 // common mark for a call that failed.
 func (d Detector) difference(v *part.View, cost float64) float64 {
 	apart := math.Abs(cost - d.First.Cost)
-	if !(cost < math.MaxFloat64) || !num.IsFinite(apart) || apart <= jitter*math.Abs(cost) || apart < 1e-12*(v.Records.First-v.Records.Best) {
+	if !(cost < math.MaxFloat64) || !num.IsFinite(apart) || apart <= Jitter*math.Abs(cost) || apart < 1e-12*(v.Records.First-v.Records.Best) {
 		return 0
 	}
 	return apart
@@ -142,7 +142,7 @@ func (d Detector) moveConstraints(values []float64) (moved bool) {
 		first := d.First.Constraints[c]
 		if num.IsFinite(g - first) {
 			d.Sizes[c] = max(d.Sizes[c], math.Abs(g), math.Abs(first))
-			moved = moved || math.Abs(g-first) > jitter*d.Sizes[c]
+			moved = moved || math.Abs(g-first) > Jitter*d.Sizes[c]
 		}
 	}
 	return moved
