@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cmaes/cmaes/internal/eigen"
 	"github.com/cmaes/cmaes/internal/kernel"
 	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/shape"
@@ -27,30 +28,40 @@ func newSolver(size int, job lapack.EVJob) shape.Solver {
 	var wanted [1]float64
 	gonum.Implementation{}.Dsyev(job, blas.Upper, size, nil, size, nil, wanted[:], -1)
 	work := make([]float64, max(3*size, int(wanted[0])))
-	return func(d []float64, c *kernel.Matrix) bool { return decompose(d, c, job, work) }
+	return rooting(func(d []float64, c *kernel.Matrix) (ok bool) {
+		ok = gonum.Implementation{}.Dsyev(job, blas.Upper, c.Rows, c.Data, c.Stride, d, work, len(work))
+		for i := range c.Rows {
+			for j := range i {
+				c.Row(i)[j], c.Row(j)[i] = c.Row(j)[i], c.Row(i)[j]
+			}
+		}
+		return ok
+	})
 }
 
-// decompose replaces the symmetric matrix c by Bᵀ if the job asks for it, and sets d to D, ascending.
-// Eigenvalues too small to trust, negative ones included, are raised.
-func decompose(d []float64, c *kernel.Matrix, job lapack.EVJob, work []float64) (ok bool) {
-	n := c.Rows
-	for i := range n {
-		if !num.IsFinite(floats.Sum(c.Row(i))) {
+// newSmallSolver is like newEigenSolver for the few axes of the models with linear memory.
+func newSmallSolver(size int) shape.Solver { return rooting(eigen.NewSmall(size).Decompose) }
+
+// rooting turns a routine that replaces c by Bᵀ and sets d to D², ascending, into one that
+// sets d to D. Eigenvalues too small to trust, negative ones included, are raised.
+func rooting(decompose func(d []float64, c *kernel.Matrix) (ok bool)) shape.Solver {
+	return func(d []float64, c *kernel.Matrix) (ok bool) {
+		n := c.Rows
+		for i := range n {
+			if !num.IsFinite(floats.Sum(c.Row(i))) {
+				return false
+			}
+		}
+		ok = decompose(d, c)
+		least := d[n-1] / shape.MaxCondition
+		if !ok || !num.IsPositive(least) {
 			return false
 		}
-	}
-	ok = gonum.Implementation{}.Dsyev(job, blas.Upper, n, c.Data, c.Stride, d, work, len(work))
-	least := d[n-1] / shape.MaxCondition
-	if !ok || !num.IsPositive(least) {
-		return false
-	}
-	for i := range n {
-		d[i] = math.Sqrt(max(d[i], least))
-		for j := range i {
-			c.Row(i)[j], c.Row(j)[i] = c.Row(j)[i], c.Row(i)[j]
+		for i := range n {
+			d[i] = math.Sqrt(max(d[i], least))
 		}
+		return true
 	}
-	return true
 }
 
 // factor returns the matrix Fᵀ for which the samples are mean + F·z.

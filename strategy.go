@@ -93,10 +93,10 @@ func (s *strategy) buildModel(root *kernel.Matrix, t *settings.Tuning) {
 	switch {
 	case s.model == settings.LowRank:
 		s.diagRates = diagonal.slowed(s.lowRankRates(n, 1), t).active(&s.selection)
-		s.Shape = shape.NewLowRank(size, func(k int) { s.shapeRates = s.lowRankRates(n, float64(k)).override(t) }, newEigenSolver)
+		s.Shape = shape.NewLowRank(size, func(k int) { s.shapeRates = s.lowRankRates(n, float64(k)).override(t) }, newSmallSolver)
 	case s.model == settings.LimitedMemory:
 		s.shapeRates = limitedMemoryRates(n).override(t)
-		s.Shape = shape.NewLimitedMemory(size, s.shapeRates.c1, newEigenSolver)
+		s.Shape = shape.NewLimitedMemory(size, s.shapeRates.c1, newSmallSolver)
 	case s.classic:
 		s.shapeRates = s.classicRates(n).override(t)
 		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newEigenSolver)

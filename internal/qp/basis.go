@@ -112,16 +112,9 @@ func (b *basis) remove(k int) {
 		upper, lower := b.r.Row(i)[i:last], b.r.Row(i + 1)[i:last]
 		length := math.Hypot(upper[0], lower[0])
 		c, s := upper[0]/length, lower[0]/length
-		b.rotate(upper, lower, c, s)
-		b.rotate(b.q.Row(i), b.q.Row(i+1), c, s)
+		kernel.Rotate(upper, lower, c, s)
+		kernel.Rotate(b.q.Row(i), b.q.Row(i+1), c, s)
 		setColumn(&b.qT, i, b.q.Row(i))
 	}
 	b.resize(last)
-}
-
-func (b *basis) rotate(u, v []float64, c, s float64) {
-	old := b.span[:len(u)]
-	copy(old, u)
-	kernel.Axpby(u, s, v, c)
-	kernel.Axpby(v, -s, old, c)
 }

@@ -111,10 +111,7 @@ func (r *Regression) rotateIn(row []float64) {
 		if length == 0 {
 			continue
 		}
-		cos, sin := upper[0]/length, rest[0]/length
-		for j, a := range upper {
-			upper[j], rest[j] = cos*a+sin*rest[j], cos*rest[j]-sin*a
-		}
+		kernel.Rotate(upper, rest, upper[0]/length, rest[0]/length)
 	}
 }
 
