@@ -76,8 +76,8 @@ func (s stream) request(evenIfDone bool) *ledger.Request {
 		if len(f.Stock) == 0 {
 			s.restock()
 		}
-		p, ok := f.Take(left)
-		if !ok {
+		p := f.Take(left)
+		if p == nil {
 			return nil
 		}
 		q := s.send(p, done)
@@ -97,7 +97,7 @@ func (s stream) mayDraw(known int) bool {
 }
 
 // send makes the request for a point, or returns nil if it needs no call.
-func (s stream) send(p flight.Point, evenIfKnown bool) *ledger.Request {
+func (s stream) send(p *flight.Point, evenIfKnown bool) *ledger.Request {
 	l, f := s.ledger, s.flight
 	s.outdate()
 	if twin := l.Twin(p.X); twin != nil {
@@ -170,11 +170,19 @@ func (s stream) restock() {
 	for i, x := range st.Extra {
 		f.Stock = append(f.Stock, flight.Point{Role: flight.Extra, X: x, Reach: st.Widest, Paired: i == len(st.Extra)-1})
 	}
-	for _, row := range s.selectRows() {
-		p := flight.Point{Role: flight.Given, X: make([]float64, len(s.space.X0)), Reach: st.Widest}
+	rows := s.selectRows()
+	slab := make([]float64, len(rows)*(len(s.space.X0)+2*st.n))
+	take := func(n int) (x []float64) {
+		x, slab = slab[:n:n], slab[n:]
+		return x
+	}
+	f.MakeRoom(len(rows))
+	for _, row := range rows {
+		p := flight.Point{Role: flight.Given, X: take(len(s.space.X0)), Reach: st.Widest}
 		st.Point(p.X, row, s.space)
 		if row >= len(st.Given) {
-			p.Role, p.G, p.Z = flight.Sample, make([]float64, st.n), slices.Clone(st.Z.Row(row))
+			p.Role, p.G, p.Z = flight.Sample, take(st.n), take(st.n)
+			copy(p.Z, st.Z.Row(row))
 			st.Sample(p.G, row)
 		}
 		f.Stock = append(f.Stock, p)
@@ -265,7 +273,8 @@ func (s stream) learn(points, extras []flight.Point) {
 	}
 	st.ExtraCosts, st.RoundSize = feasibleCosts(st.ExtraOutcomes), len(points)
 	st.drawn = make([][]float64, len(points))
-	for row, p := range points {
+	for row := range points {
+		p := &points[row]
 		st.drawn[row] = p.Z
 		st.label(row, p.X)
 		st.Outcomes[row], st.Costs[row] = p.Outcome, p.Outcome.Cost
@@ -275,6 +284,7 @@ func (s stream) learn(points, extras []flight.Point) {
 			st.locate(row, p.G)
 		}
 	}
+	st.Shape.WhitenAll(&st.Z, &st.Y)
 	s.rank()
 	s.finishGeneration()
 	st.drawn = nil

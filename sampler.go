@@ -29,17 +29,19 @@ func (s *strategy) sample(rng *random.Generator) {
 // samples in many dimensions are nearly orthogonal as they are.
 func (s *strategy) isOrthogonal() bool { return !s.classic && s.n <= min(20*s.lambda, 2000) }
 
-// locate makes the point g sample i.
+// locate makes the point g sample i, in Y alone.
 func (s *strategy) locate(i int, g []float64) {
+	const far = 1e50 // keeps the arithmetic finite; so long a step is cut anyway
 	y := s.Y.Row(i)
-	for k := range y {
-		// The limits keep the arithmetic finite; so long a step is cut anyway.
-		y[k] = min(max((g[k]-s.Mean[k])/s.Step[k], -1e50), 1e50)
+	mean, step := s.Mean[:len(y)], s.Step[:len(y)]
+	for k, at := range g[:len(y)] {
+		y[k] = (at - mean[k]) / step[k]
 		if math.IsNaN(y[k]) {
 			y[k] = 0
+		} else if math.Abs(y[k]) > far {
+			y[k] = math.Copysign(far, y[k])
 		}
 	}
-	s.Shape.Whiten(s.Z.Row(i), y)
 }
 
 // label gives sample i the labels of the point x.
@@ -54,6 +56,7 @@ func (s *strategy) label(i int, x []float64) {
 // Solutions Into CMA-ES").
 func (s *strategy) adopt(i int, g []float64) (near bool) {
 	s.locate(i, g)
+	s.Shape.Whiten(s.Z.Row(i), s.Y.Row(i))
 	s.Norm2[i] = 0 // no negative weight: the point says nothing about the distribution
 	near = shorten(s.Z.Row(i))
 	if !near {

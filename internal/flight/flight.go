@@ -30,6 +30,10 @@ type State struct {
 	Consulted bool      // the sources have been asked for a round since the latest step
 	Joined    bool      // and for their additions to this generation
 	Unit      []float64 // of the distribution, as the samples are mirrored
+
+	// Scratch.
+	shelf      []Point // the memory of Stock
+	generation []Point
 }
 
 // A Point is one whose value is wanted.
@@ -162,20 +166,26 @@ func (f Flight) Lost(v *part.View, firstID int) (lost int) {
 	return lost
 }
 
-// Take returns the next point of the stock, and reports whether there is one. The samples
-// wait if only so many evaluations are left as the round wants kept.
-func (f Flight) Take(left int) (p Point, ok bool) {
+// MakeRoom lets the stock grow by so many points.
+func (f Flight) MakeRoom(points int) {
+	f.shelf = slices.Grow(append(f.shelf[:0], f.Stock...), points)
+	f.Stock = f.shelf
+}
+
+// Take lends the next point of the stock, or returns nil. The samples wait if only so many
+// evaluations are left as the round wants kept.
+func (f Flight) Take(left int) (p *Point) {
 	if len(f.Stock) == 0 || f.Stock[0].Role == Sample && left <= f.Round.Reserve {
-		return Point{}, false
+		return nil
 	}
-	p, f.Stock = f.Stock[0], f.Stock[1:]
-	return p, true
+	p, f.Stock = &f.Stock[0], f.Stock[1:]
+	return p
 }
 
 // Send notes that a point is out under an ID.
-func (f Flight) Send(p Point, id int) {
+func (f Flight) Send(p *Point, id int) {
 	p.ID, p.Left, p.Crowd = id, f.Landings, len(f.Out)
-	f.Out = append(f.Out, p)
+	f.Out = append(f.Out, *p)
 }
 
 // Find returns a point that is out under an ID, or nil.
@@ -212,17 +222,18 @@ func (f Flight) Arrive(p *Point, outcome cma.Outcome) {
 // Land takes the outcome of the points that are out under an ID.
 func (f Flight) Land(id int, outcome cma.Outcome) {
 	for i := f.index(id); i >= 0; i = f.index(id) {
-		p := f.Out[i]
-		p.Outcome, f.Out = outcome, slices.Delete(f.Out, i, i+1)
+		p := &f.Out[i]
+		p.Outcome = outcome
 		switch p.Role {
 		case Sample, Given:
-			f.Landed = append(f.Landed, p)
+			f.Landed = append(f.Landed, *p)
 		case Extra:
-			f.Extras = append(f.Extras, p)
+			f.Extras = append(f.Extras, *p)
 		case Asked:
 			f.Round.Outcomes[p.Place] = outcome
 		case Fed, Stray:
 		}
+		f.Out = slices.Delete(f.Out, i, i+1)
 	}
 }
 

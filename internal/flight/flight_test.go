@@ -23,19 +23,18 @@ func begin(t *testing.T) (flight.Flight, *part.View) {
 	return f, v
 }
 
-func sample(g float64) flight.Point {
-	return flight.Point{X: []float64{g}, G: []float64{g}, Z: []float64{0}}
+func sample(g float64) *flight.Point {
+	return &flight.Point{X: []float64{g}, G: []float64{g}, Z: []float64{0}}
 }
 
 func cost(c float64) cma.Outcome { return cma.Outcome{Evaluated: true, Cost: c} }
 
 func TestARoundWaitsForItsPointsUntilTheyAreOverdue(t *testing.T) {
 	f, v := begin(t)
-	f.Stock = []flight.Point{sample(5)}
+	f.Stock = []flight.Point{*sample(5)}
 	f.Ask("probes", &part.Proposal{Points: [][]float64{{1}, {2}}})
 	for id := range 2 {
-		p, _ := f.Take(10)
-		f.Send(p, id)
+		f.Send(f.Take(10), id)
 	}
 	f.Arrive(f.Find(1), cost(7))
 	id := 2

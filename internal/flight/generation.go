@@ -14,15 +14,21 @@ func (f Flight) size(lambda int) int { return max(lambda, int(f.Delay/3)) }
 // IsReady reports whether enough points have landed for a generation.
 func (f Flight) IsReady(lambda int) bool { return len(f.Landed) >= f.size(lambda) }
 
-// Generation removes those that landed first, and returns λ of them, the given ones first; and
+// Generation removes those that landed first, and lends λ of them, the given ones first; and
 // the extra points.
 func (f Flight) Generation(lambda int) (points, extras []Point) {
 	size := f.size(lambda)
-	points, extras, f.Landed = f.Landed[:size], f.Extras, f.Landed[size:]
+	f.generation = append(f.generation[:0], f.Landed[:size]...)
+	points, extras, f.Landed = f.generation, f.Extras, slices.Delete(f.Landed, 0, size)
 	if size > lambda {
 		points = quantiles(points, lambda)
 	}
-	slices.SortStableFunc(points, func(p, q Point) int { return num.Count(q.Role == Given) - num.Count(p.Role == Given) })
+	for i, given := 0, 0; i < len(points); i++ {
+		if points[i].Role == Given {
+			points[i], points[given] = points[given], points[i]
+			given++
+		}
+	}
 	slices.SortStableFunc(extras, func(p, q Point) int { return num.Count(p.Paired) - num.Count(q.Paired) })
 	if len(extras) > 1 { // one alone says nothing about noise
 		f.Extras = nil
@@ -43,6 +49,9 @@ func quantiles(points []Point, count int) []Point {
 // Thin keeps only the latest generation's worth of samples, for a run that has ended.
 func (f Flight) Thin(lambda int) {
 	surplus := len(f.Landed) - f.size(lambda)
+	if surplus <= 0 {
+		return
+	}
 	f.Landed = slices.DeleteFunc(f.Landed, func(p Point) bool {
 		surplus--
 		return surplus >= 0 && p.Role == Sample

@@ -25,10 +25,13 @@ func (f Flight) Ask(source string, p *part.Proposal) {
 // Answer ends the round and returns it, if its source need wait no longer; or else nil. A point
 // that is overdue counts as failed, lest one that is lost hold up the search for good.
 func (f Flight) Answer(v *part.View) *Round {
+	if !f.IsAsking() {
+		return nil
+	}
 	isAsked := func(p Point) bool { return p.Role == Asked }
 	isAwaited := func(p Point) bool { return isAsked(p) && !f.IsOverdue(v, &p) }
 	r, cut := f.Round, f.Round.Partial && v.Totals.Remaining() <= 0
-	if !f.IsAsking() || !cut && (slices.ContainsFunc(f.Stock, isAsked) || slices.ContainsFunc(f.Out, isAwaited)) {
+	if !cut && (slices.ContainsFunc(f.Stock, isAsked) || slices.ContainsFunc(f.Out, isAwaited)) {
 		return nil
 	}
 	for i := range f.Out {

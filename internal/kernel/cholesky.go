@@ -127,14 +127,19 @@ func SolveUpper(x []float64, u *Matrix) {
 
 // Invert sets inverse to that of u'u, for u from [Cholesky]. Scratch must have the same shape.
 func Invert(inverse, u, scratch *Matrix) {
+	InvertUpper(scratch, u)
+	Dots(inverse, scratch, scratch)
+}
+
+// InvertUpper sets inverse to that of u itself, by back substitution.
+func InvertUpper(inverse, u *Matrix) {
 	n := u.Rows
-	for i := n - 1; i >= 0; i-- { // the inverse of u, by back substitution
-		row, factor, below := scratch.Row(i), u.Row(i), scratch.Slice(i+1, n)
+	for i := n - 1; i >= 0; i-- {
+		row, factor, below := inverse.Row(i), u.Row(i), inverse.Slice(i+1, n)
 		Combine(row, factor[i+1:], &below)
 		row[i] = -1
 		Axpby(row, -1/factor[i], row, 0)
 	}
-	Dots(inverse, scratch, scratch)
 }
 
 // addScaled sets y += a*x. In a triangle of small size every row is short, and

@@ -58,13 +58,17 @@ func newLongAxes(of Size, rows int, solver func(n int) Solver) longAxes {
 
 func (s *longAxes) resize(k int) { s.u, s.excess = s.store.Slice(0, k), s.excess[:k] }
 
-func (s *longAxes) Color(y, z *kernel.Matrix) {
+func (s *longAxes) Color(y, z *kernel.Matrix)     { s.powers(y, z, 0.5) }
+func (s *longAxes) WhitenAll(z, y *kernel.Matrix) { s.powers(z, y, -0.5) }
+
+// powers is power for each row of z.
+func (s *longAxes) powers(y, z *kernel.Matrix, exponent float64) {
 	copy(y.Data, z.Data)
 	for from := 0; from < y.Rows; from += s.along.Rows {
 		block := y.Slice(from, min(from+s.along.Rows, y.Rows))
 		kernel.Dots(&s.along, &block, &s.u)
 		for a, excess := range s.excess {
-			gain := math.Sqrt(1+excess) - 1
+			gain := math.Pow(1+excess, exponent) - 1
 			for i := range block.Rows {
 				s.along.Row(i)[a] *= gain
 			}

@@ -33,7 +33,8 @@ type Full struct {
 
 	// Scratch.
 	solvable               bool // u holds the Cholesky factor of Aᵀ·A
-	u, spare               kernel.Matrix
+	inverted               bool // inverse holds that of factor
+	u, spare, inverse      kernel.Matrix
 	ones, vector, variance []float64
 }
 
@@ -134,7 +135,7 @@ func (f *Full) Adapt(u *Update) {
 	if !isDue {
 		return
 	}
-	f.waited, f.solvable = 0, false
+	f.waited, f.solvable, f.inverted = 0, false, false
 	if !f.Classic {
 		f.fold(u)
 		f.folds++

@@ -13,6 +13,8 @@ type Shape interface {
 	Color(y, z *kernel.Matrix)
 	// Whiten is the inverse of Color, for one vector.
 	Whiten(z, y []float64)
+	// WhitenAll is that for each row.
+	WhitenAll(z, y *kernel.Matrix)
 	// Adapt learns from one ranked generation.
 	Adapt(u *Update)
 	// Widths returns the roots of the diagonal of A·Aᵀ.
@@ -62,11 +64,12 @@ func Identity(n int) Shape { return identity(num.Ones(n)) }
 
 type identity []float64
 
-func (identity) Color(y, z *kernel.Matrix) { copy(y.Data, z.Data) }
-func (identity) Whiten(z, y []float64)     { copy(z, y) }
-func (identity) Adapt(*Update)             {}
-func (i identity) Widths() []float64       { return i }
-func (i identity) Spectrum() []float64     { return i }
-func (identity) Damping() float64          { return 1 }
-func (identity) State() State              { return State{} }
-func (identity) Restore(State) bool        { return true }
+func (identity) Color(y, z *kernel.Matrix)     { copy(y.Data, z.Data) }
+func (identity) Whiten(z, y []float64)         { copy(z, y) }
+func (identity) WhitenAll(z, y *kernel.Matrix) { copy(z.Data, y.Data) }
+func (identity) Adapt(*Update)                 {}
+func (i identity) Widths() []float64           { return i }
+func (i identity) Spectrum() []float64         { return i }
+func (identity) Damping() float64              { return 1 }
+func (identity) State() State                  { return State{} }
+func (identity) Restore(State) bool            { return true }

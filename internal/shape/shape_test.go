@@ -140,6 +140,9 @@ func TestWhitenInvertsColor(t *testing.T) {
 		l, z := newLearner(name), make([]float64, dim)
 		for range 25 {
 			l.draw(rng)
+			all, drawn := kernel.NewMatrix(samples, dim), l.Z.Slice(0, samples)
+			l.WhitenAll(&all, l.Y)
+			wantClose(t, "Z", dense(&all), dense(&drawn))
 			for i := range samples {
 				l.Whiten(z, l.Y.Row(i))
 				wantClose(t, "z", mat.NewVecDense(dim, z), mat.NewVecDense(dim, l.Z.Row(i)))

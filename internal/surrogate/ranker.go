@@ -245,9 +245,7 @@ func (r *Ranker) frame(d *cma.Distribution) Frame {
 	default:
 		eye, whiten, color := kernel.NewMatrix(n, n), kernel.NewMatrix(n, n), d.Root()
 		eye.SetIdentity()
-		for k := range n {
-			d.Shape.Whiten(whiten.Row(k), eye.Row(k))
-		}
+		d.Shape.WhitenAll(&whiten, &eye)
 		f.Whiten, f.Color = &whiten, &color
 	}
 	return f

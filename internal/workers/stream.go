@@ -20,6 +20,19 @@ type Feed struct {
 
 type callKey struct{}
 
+// A callContext is what context.WithValue would give, in one allocation.
+type callContext struct {
+	context.Context
+	id int
+}
+
+func (c *callContext) Value(key any) any {
+	if key == (callKey{}) {
+		return c.id
+	}
+	return c.Context.Value(key)
+}
+
 // IDOf returns the request for which a stream called the objective with ctx.
 func IDOf(ctx context.Context) (id int, ok bool) {
 	id, ok = ctx.Value(callKey{}).(int)
@@ -92,7 +105,7 @@ func (s *stream) serveTimed(ctx context.Context, q *ledger.Request) error {
 	s.changed.Signal() // there may be more
 	id, began := q.ID, time.Now()
 	s.calling[id] = true
-	err := s.serve(context.WithValue(ctx, callKey{}, id), q)
+	err := s.serve(&callContext{ctx, id}, q)
 	delete(s.calling, id)
 	s.longest = max(s.longest, time.Since(began))
 	return err
