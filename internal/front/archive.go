@@ -59,7 +59,7 @@ func isSound(points []Point, variables, objectives int) bool {
 		if len(p.X) != variables || len(p.F) != objectives || !isFinite(p.F) {
 			return false
 		}
-		if i > 0 && (byCosts(points[i-1], p.F) >= 0 || noWorse(points[i-1].F, p.F)) {
+		if i > 0 && (byCosts(points[i-1], p.F) >= 0 || NoWorse(points[i-1].F, p.F)) {
 			return false
 		}
 	}

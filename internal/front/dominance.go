@@ -6,8 +6,8 @@ import "slices"
 // another. So only earlier points can dominate f and only later ones can be
 // dominated by it, and with two objectives the second falls along the list.
 
-// noWorse reports whether f dominates g or equals it.
-func noWorse(f, g []float64) bool {
+// NoWorse reports whether f dominates g or equals it.
+func NoWorse(f, g []float64) bool {
 	for j, v := range f {
 		if v > g[j] {
 			return false
@@ -25,10 +25,10 @@ func covers(points []Point, f []float64) bool {
 		return true
 	}
 	if len(f) == 2 {
-		return at > 0 && noWorse(points[at-1].F, f)
+		return at > 0 && NoWorse(points[at-1].F, f)
 	}
 	for _, p := range slices.Backward(points[:at]) {
-		if noWorse(p.F, f) {
+		if NoWorse(p.F, f) {
 			return true
 		}
 	}
@@ -39,15 +39,15 @@ func covers(points []Point, f []float64) bool {
 func beatsAny(f []float64, points []Point) bool {
 	at, _ := slices.BinarySearchFunc(points, f, byCosts)
 	if len(f) == 2 {
-		return at < len(points) && noWorse(f, points[at].F)
+		return at < len(points) && NoWorse(f, points[at].F)
 	}
-	return slices.ContainsFunc(points[at:], func(p Point) bool { return noWorse(f, p.F) })
+	return slices.ContainsFunc(points[at:], func(p Point) bool { return NoWorse(f, p.F) })
 }
 
 // insert adds p, which the points do not cover, and removes those it dominates.
 func insert(points []Point, p Point) []Point {
 	at, _ := slices.BinarySearchFunc(points, p.F, byCosts)
-	beaten := func(q Point) bool { return noWorse(p.F, q.F) }
+	beaten := func(q Point) bool { return NoWorse(p.F, q.F) }
 	if len(p.F) == 2 {
 		end := at
 		for end < len(points) && beaten(points[end]) {
@@ -55,8 +55,18 @@ func insert(points []Point, p Point) []Point {
 		}
 		return slices.Replace(points, at, end, p)
 	}
-	rest := slices.DeleteFunc(points[at:], beaten)
-	return slices.Insert(points[:at+len(rest)], at, p)
+	// p takes the place of the first that it beats, so only the points before that one move.
+	first := at
+	for first < len(points) && !beaten(points[first]) {
+		first++
+	}
+	if first == len(points) {
+		return slices.Insert(points, at, p)
+	}
+	copy(points[at+1:], points[at:first])
+	points[at] = p
+	rest := slices.DeleteFunc(points[first+1:], beaten)
+	return points[:first+1+len(rest)]
 }
 
 // include adds the costs f, without a copy, unless the points cover them.

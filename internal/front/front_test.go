@@ -36,7 +36,7 @@ func onGrid(rng *rand.Rand, count, m int) [][]float64 {
 }
 
 func isDominated(f []float64, costs [][]float64) bool {
-	return slices.ContainsFunc(costs, func(g []float64) bool { return noWorse(g, f) && !slices.Equal(g, f) })
+	return slices.ContainsFunc(costs, func(g []float64) bool { return NoWorse(g, f) && !slices.Equal(g, f) })
 }
 
 func TestHypervolumeCountsTheCoveredCells(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 func Hypervolume(costs [][]float64, reference []float64) float64 {
 	var points []Point
 	for _, f := range costs {
-		if isFinite(f) && noWorse(f, reference) {
+		if isFinite(f) && NoWorse(f, reference) {
 			points = include(points, f)
 		}
 	}

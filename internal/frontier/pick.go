@@ -2,6 +2,7 @@ package frontier
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/cmaes/cmaes/internal/random"
@@ -75,9 +76,9 @@ type gap struct {
 
 // widestGap returns the emptiest of several places between neighbours.
 func (t terrain) widestGap(tries, among int, rng *random.Generator) (widest gap) {
-	most := math.Inf(-1)
-	for range tries {
-		g := gap{a: t.anywhere(rng), share: 0.4 + 0.2*rng.Uniform(), f: make([]float64, len(t.units))}
+	most, m := math.Inf(-1), len(t.units)
+	for f := range slices.Chunk(make([]float64, tries*m), m) {
+		g := gap{a: t.anywhere(rng), share: 0.4 + 0.2*rng.Uniform(), f: f}
 		g.b = t.partner(g.a, among, rng)
 		for i := range g.f {
 			g.f[i] = (1-g.share)*t.points[g.a].F[i] + g.share*t.points[g.b].F[i]

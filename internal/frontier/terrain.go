@@ -2,7 +2,10 @@ package frontier
 
 import (
 	"math"
+	"slices"
 	"sort"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/cmaes/cmaes/internal/front"
 )
@@ -58,18 +61,30 @@ func (t terrain) area(f []float64) (area float64) {
 }
 
 // margin returns by how many units f could worsen in all objectives before a point
-// dominated it: the additive ε of Zitzler et al. 2003.
+// dominated it: the additive ε of Zitzler et al. 2003. If one does already, it is just some
+// negative number.
 func (t terrain) margin(f []float64) float64 {
-	margin := math.Inf(1)
-	for _, p := range t.points {
-		lead := t.over(p.F, f, 0)
-		if lead >= margin {
-			break
-		}
-		for i := 1; i < len(f) && lead < margin; i++ {
-			lead = max(lead, t.over(p.F, f, i))
+	// Only a point below the limits in every objective can lower the margin, and the nearest
+	// points bring them down soonest.
+	margin, limits := math.Inf(1), slices.Repeat([]float64{math.Inf(1)}, len(f))
+	lower := func(g []float64) {
+		lead := math.Inf(-1)
+		for i := range f {
+			lead = max(lead, t.over(g, f, i))
 		}
 		margin = min(margin, lead)
+		floats.AddScaledTo(limits, f, margin, t.units)
+	}
+	place := t.place(f)
+	for k := place - 1; k >= 0 && margin >= 0; k-- {
+		if g := t.points[k].F; front.NoWorse(g[1:], limits[1:]) {
+			lower(g)
+		}
+	}
+	for k := place; k < len(t.points) && t.points[k].F[0] <= limits[0]; k++ {
+		if g := t.points[k].F; front.NoWorse(g[1:], limits[1:]) {
+			lower(g)
+		}
 	}
 	return margin
 }
