@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/random"
 )
 
@@ -69,7 +70,7 @@ func (s *strategy) adopt(i int, g []float64) (near bool) {
 // shorten cuts a step that is too long for chance, and reports whether it was not.
 func shorten(z []float64) (near bool) {
 	n := float64(len(z))
-	length, reach := floats.Norm(z, 2), math.Sqrt(n)+2*n/(n+2)
+	length, reach := num.Norm(z), math.Sqrt(n)+2*n/(n+2)
 	if length > reach {
 		floats.Scale(reach/length, z)
 	}

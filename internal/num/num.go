@@ -4,6 +4,10 @@ package num
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cmaes/cmaes/internal/kernel"
 )
 
 // Epsilon is the distance from 1 to the next float64.
@@ -18,6 +22,15 @@ func IsPositive(x float64) bool { return x > 0 && IsFinite(x) }
 // AllFinite reports whether every entry of x is finite.
 func AllFinite(x []float64) bool {
 	return !slices.ContainsFunc(x, func(v float64) bool { return !IsFinite(v) })
+}
+
+// Norm returns the Euclidean length of x. It takes the slow, safe way only where squares
+// overflow or vanish.
+func Norm(x []float64) float64 {
+	if square := kernel.Dot(x, x); square > 1e-280 && square < 1e280 {
+		return math.Sqrt(square)
+	}
+	return floats.Norm(x, 2)
 }
 
 // Count is one if the condition holds, and otherwise zero. It compiles without a branch.

@@ -3,9 +3,8 @@ package qp
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/cmaes/cmaes/internal/kernel"
+	"github.com/cmaes/cmaes/internal/num"
 )
 
 // A Polyhedron holds the points x at which Rows[i]·x ≤ Limits[i] for every i. The bounds are
@@ -36,7 +35,7 @@ func (p *Polyhedron) Row(dst []float64, i int) {
 // length returns that of row i.
 func (p *Polyhedron) length(i int) float64 {
 	if i < len(p.Rows) {
-		return norm(p.Rows[i])
+		return num.Norm(p.Rows[i])
 	}
 	return math.Abs(p.Bounds[i-len(p.Rows)].Weight)
 }
@@ -60,12 +59,4 @@ func (p *Polyhedron) size(i int, x []float64) (size float64) {
 		size += math.Abs(a * x[j])
 	}
 	return size
-}
-
-// norm takes the slow way only where squares overflow or vanish.
-func norm(x []float64) float64 {
-	if square := kernel.Dot(x, x); square > 1e-280 && square < 1e280 {
-		return math.Sqrt(square)
-	}
-	return floats.Norm(x, 2)
 }

@@ -85,7 +85,7 @@ func (s *Solver) Nearest(start []float64) (x, multipliers []float64, conflict []
 	s.x, s.active, s.duals = append([]float64{}, start...), s.active[:0], s.duals[:0]
 	clear(s.held)
 	s.basis.reset(len(start))
-	s.floor = num.Epsilon * num.Epsilon * norm(start)
+	s.floor = num.Epsilon * num.Epsilon * num.Norm(start)
 	for range 100 + 10*(len(s.norms)+len(start)) {
 		worst := s.worst()
 		if worst < 0 {
@@ -149,7 +149,7 @@ func (s *Solver) enforce(p int) (conflict []int) {
 		}
 		s.basis.split(column, rest)
 		s.basis.weigh(weights, column)
-		length, noise := norm(rest), dependence*(1+floats.Norm(weights, 1))
+		length, noise := num.Norm(rest), dependence*(1+floats.Norm(weights, 1))
 		dependent := length <= noise || len(column) == len(rest)
 		if dependent && dual == 0 && s.follows(p, weights, noise) {
 			s.held[p] = true
@@ -192,7 +192,7 @@ func (s *Solver) follows(p int, weights []float64, noise float64) bool {
 	for k, i := range s.active {
 		excess -= weights[k] * s.excess(i)
 	}
-	return excess <= noise*norm(s.x)+s.floor
+	return excess <= noise*num.Norm(s.x)+s.floor
 }
 
 // opposing lists p and the active rows that keep it from holding.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cmaes/cmaes/internal/num"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -35,7 +36,7 @@ func (d *Descent) champion(f *frame) Champion {
 	if d.End != Converged {
 		return c
 	}
-	rank, isNoise := d.fitted().rank(), norm(d.At.R) <= 10*d.noise(f)
+	rank, isNoise := d.fitted().rank(), num.Norm(d.At.R) <= 10*d.noise(f)
 	c.Determined = rank == len(f.index)
 	active := len(slices.DeleteFunc(slices.Clone(c.Idle), func(isIdle bool) bool { return isIdle }))
 	c.Separate = rank == active && 2*rank > len(f.index)
@@ -61,7 +62,7 @@ func looksRandom(r []float64, variables int) bool {
 
 // isSharp reports whether most standard errors are within a twentieth of the variables' sizes.
 func (d *Descent) isSharp() bool {
-	deviation, blunt := norm(d.At.R)/math.Sqrt(float64(max(1, len(d.At.R)-len(d.Sizes)))), 0
+	deviation, blunt := num.Norm(d.At.R)/math.Sqrt(float64(max(1, len(d.At.R)-len(d.Sizes)))), 0
 	for i, size := range d.Sizes {
 		if deviation*d.fitted().leeway(i) > 0.05*size {
 			blunt++

@@ -26,7 +26,7 @@ func (d *Descent) constrain(p *program, values []float64) {
 		return
 	}
 	for k, value := range values {
-		if gradient := d.gradient(k); num.IsFinite(value) && num.IsPositive(norm(gradient)) {
+		if gradient := d.gradient(k); num.IsFinite(value) && num.IsPositive(num.Norm(gradient)) {
 			p.rows, p.limits = append(p.rows, gradient), append(p.limits, -value)
 		}
 	}

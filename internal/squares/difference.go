@@ -36,9 +36,9 @@ func (c *Column) take(j int, centre []float64, base *Sample, probes []Sample) di
 		floats.Sub(chords[1], found.slopes)
 		share := offsets[0] / (offsets[1] - offsets[0])
 		floats.AddScaled(found.slopes, -share, chords[1])
-		found.bend = 2 * norm(chords[1][:m]) * math.Abs(share) * found.step
+		found.bend = 2 * num.Norm(chords[1][:m]) * math.Abs(share) * found.step
 	}
-	found.norm = norm(found.slopes[:m])
+	found.norm = num.Norm(found.slopes[:m])
 	if !num.IsFinite(found.norm + found.bend) {
 		return difference{}
 	}

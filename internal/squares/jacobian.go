@@ -58,7 +58,7 @@ func (d *Descent) differentiate(f *frame) {
 func (d *Descent) usualShare() float64 {
 	switch {
 	case d.Noise > 0:
-		return max(centralShare, min(0.02, math.Cbrt(d.Noise/norm(d.At.R))))
+		return max(centralShare, min(0.02, math.Cbrt(d.Noise/num.Norm(d.At.R))))
 	case d.Fine:
 		return centralShare
 	}
@@ -168,7 +168,7 @@ func (d *Descent) dueColumns() (due []int) {
 
 // magnitude returns the norm of the terms that the residuals are made of, as far as it shows.
 func (d *Descent) magnitude(f *frame) float64 {
-	magnitude := norm(d.At.R)
+	magnitude := num.Norm(d.At.R)
 	for i, c := range d.Columns {
 		if c.Norm > 100*c.Error {
 			magnitude = max(magnitude, c.Norm*math.Abs(d.At.X[f.index[i]]))
@@ -180,7 +180,7 @@ func (d *Descent) magnitude(f *frame) float64 {
 // resize lets each size follow its variable. Towards zero it does so only while it keeps an
 // effect, so that the variable can change its sign.
 func (d *Descent) resize(f *frame) {
-	effect := max(norm(d.At.R), 1e-3*d.magnitude(f), 1e-290)
+	effect := max(num.Norm(d.At.R), 1e-3*d.magnitude(f), 1e-290)
 	for i, j := range f.index {
 		least := min(d.Sizes[i], effect/d.Columns[i].Norm)
 		if d.isByFactors(f, i) || f.isLogarithmic(i) {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cmaes/cmaes/internal/kernel"
 	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/qp"
 )
@@ -57,25 +58,22 @@ func newModel(columns []Column, residuals int, least float64) *model {
 func triangulate(columns [][]float64) *mat.Dense {
 	r := mat.NewDense(len(columns), len(columns), nil)
 	for i, q := range columns {
-		length := norm(q)
+		for len(q) > 0 && q[len(q)-1] == 0 { // as below the diagonal of a damping
+			q = q[:len(q)-1]
+		}
+		length := num.Norm(q)
 		if length < 1e-100 {
 			continue
 		}
 		r.Set(i, i, length)
 		floats.Scale(1/length, q)
 		for k := i + 1; k < len(columns); k++ {
-			r.Set(i, k, floats.Dot(q, columns[k]))
-			floats.AddScaled(columns[k], -r.At(i, k), q)
+			later := columns[k][:len(q)]
+			r.Set(i, k, kernel.Dot(q, later))
+			kernel.Axpby(later, -r.At(i, k), q, 1)
 		}
 	}
 	return r
-}
-
-func norm(x []float64) float64 {
-	if sum := floats.Dot(x, x); sum > 1e-280 && sum < 1e280 {
-		return math.Sqrt(sum)
-	}
-	return floats.Norm(x, 2) // slower, but safe from overflow
 }
 
 // project returns Uᵀ·r.
@@ -93,7 +91,7 @@ func (m *model) project(r []float64) []float64 {
 // rank returns the number of directions whose effect is beyond doubt.
 func (m *model) rank() (rank int) {
 	for _, row := range m.rows {
-		rank += num.Count(norm(row) > leastSingular)
+		rank += num.Count(num.Norm(row) > leastSingular)
 	}
 	return rank
 }
@@ -144,7 +142,7 @@ func (p *program) gain(move []float64) (gain float64) {
 
 // length returns that of a move, in the units.
 func (p *program) length(move []float64) float64 {
-	return norm(floats.DivTo(make([]float64, len(move)), move, p.units))
+	return num.Norm(floats.DivTo(make([]float64, len(move)), move, p.units))
 }
 
 // solve returns the move for a damping, which is zero if the numbers are out of range.
@@ -216,7 +214,7 @@ func (p *program) within(radius float64) (move []float64, damping float64) {
 	if p.length(move) <= 1.1*radius {
 		return move, 0
 	}
-	high := norm(p.b) / radius // no move gains more than |b|², so this one is short enough
+	high := num.Norm(p.b) / radius // no move gains more than |b|², so this one is short enough
 	low := 1e-20 * high
 	for range 20 {
 		damping = math.Sqrt(low) * math.Sqrt(high)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/cmaes/cmaes/internal/num"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -22,7 +23,7 @@ func drawProgram(rng *rand.Rand, sizes ...float64) (_ *program, exact []float64)
 		}
 		exact, units = append(exact, size*(1+rng.Float64())), append(units, size)
 		floats.AddScaled(r, -exact[len(exact)-1], slopes)
-		columns = append(columns, Column{Slopes: slopes, Norm: norm(slopes), Error: 1e-8 * norm(slopes)})
+		columns = append(columns, Column{Slopes: slopes, Norm: num.Norm(slopes), Error: 1e-8 * num.Norm(slopes)})
 	}
 	m := newModel(columns, residuals, leastSingular)
 	return &program{model: m, b: m.project(r), units: units}, exact
@@ -47,7 +48,7 @@ func TestProgram(t *testing.T) {
 func TestRankGoesByTheErrors(t *testing.T) {
 	first, second := []float64{1, 2, 3}, []float64{1, 2, 3.001}
 	for miss, want := range map[float64]int{1e-6: 2, 1e-3: 1, 10: 0} {
-		m := newModel([]Column{{Slopes: first, Norm: norm(first), Error: miss}, {Slopes: second, Norm: norm(second), Error: miss}}, 3, leastSingular)
+		m := newModel([]Column{{Slopes: first, Norm: num.Norm(first), Error: miss}, {Slopes: second, Norm: num.Norm(second), Error: miss}}, 3, leastSingular)
 		if m.rank() != want {
 			t.Errorf("errors of %v give the rank %d, want %d", miss, m.rank(), want)
 		}

@@ -18,7 +18,7 @@ func (d *Descent) noise(f *frame) float64 {
 // blur returns the change in cost that the noise can feign, at about two deviations.
 func (d *Descent) blur(f *frame) float64 {
 	noise := d.noise(f)
-	return 4*noise*norm(d.At.R)/math.Sqrt(float64(len(d.At.R))) + 4*noise*noise
+	return 4*noise*num.Norm(d.At.R)/math.Sqrt(float64(len(d.At.R))) + 4*noise*noise
 }
 
 // hasListened reports whether the noise has been measured at a cost like the present one.
@@ -58,11 +58,11 @@ func (d *Descent) receiveLine(f *frame, line []Sample) {
 		for k, weight := range []float64{1, -4, 6, -4, 1} {
 			floats.AddScaled(sum, weight, line[k].R)
 		}
-		heard = norm(sum) / math.Sqrt(70)
+		heard = num.Norm(sum) / math.Sqrt(70)
 	}
 	if heard > 30*num.Epsilon*d.magnitude(f) {
 		d.Noise = heard
-		d.Random = d.Random || floats.Distance(line[0].R, d.At.R, 2) > max(0.1*heard, 1e-6*norm(d.At.R))
+		d.Random = d.Random || floats.Distance(line[0].R, d.At.R, 2) > max(0.1*heard, 1e-6*num.Norm(d.At.R))
 		d.At = line[0] // the first value may have been chosen for its luck
 	}
 	switch {

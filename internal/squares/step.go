@@ -48,7 +48,7 @@ func (d *Descent) units() []float64 {
 		return units
 	}
 	for i, steepest := range d.Steepest {
-		if unit := norm(d.At.R) / steepest; num.IsPositive(unit) {
+		if unit := num.Norm(d.At.R) / steepest; num.IsPositive(unit) {
 			units[i] = unit
 		}
 	}
@@ -105,7 +105,7 @@ func (d *Descent) propose(f *frame, p *program, whole float64) {
 		d.differentiate(f) // new columns gain more for each call
 	case d.Rejections > 0 && !(gain > f.tolerance*cost+blur) || d.Rejections > 30:
 		d.stall(f, whole)
-	case d.Rejections >= 2 && !d.hasListened() && norm(floats.DivTo(slices.Clone(move), move, d.Sizes)) < 1e-4:
+	case d.Rejections >= 2 && !d.hasListened() && num.Norm(floats.DivTo(slices.Clone(move), move, d.Sizes)) < 1e-4:
 		d.listen(f)
 	default:
 		d.Trial = Trial{Move: move, Length: p.length(move), Damping: damping, Gain: gain}
