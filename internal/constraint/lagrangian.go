@@ -119,7 +119,7 @@ func (l Lagrangian) dropMarkers(rows [][]float64) {
 		if num.IsFinite(lowest) && highest <= 1e6*math.Abs(lowest) {
 			continue // nothing stands out, which spares a sort
 		}
-		all := column(rows, c)
+		all := column(nil, rows, c)
 		if usual := robust.Trimmed(all); len(usual) < len(all) {
 			for row, values := range rows {
 				if values != nil && values[c] > max(0, usual[len(usual)-1]) {
@@ -201,25 +201,27 @@ func (l Lagrangian) prepare(costs []float64, rows, near [][]float64, lost bool) 
 	if l.Noisy {
 		inside, stiffest = 0, noisyStiffness
 	}
+	var all, nearby []float64
 	for c := range l.Terms {
-		all := column(rows, c)
-		nearby := all
-		if &near[0] != &rows[0] {
-			nearby = column(near, c)
+		all = column(all, rows, c)
+		if &near[0] == &rows[0] {
+			nearby = all
+		} else {
+			nearby = column(nearby, near, c)
 		}
 		l.Terms[c].prepare(all, nearby, spread, inside, stiffest, lost)
 	}
 }
 
-// column returns the finite values of constraint c, ascending.
-func column(rows [][]float64, c int) []float64 {
-	values := make([]float64, 0, len(rows))
+// column returns the finite values of constraint c, ascending, in room if they fit.
+func column(room []float64, rows [][]float64, c int) []float64 {
+	values := slices.Grow(room[:0], len(rows))
 	for _, row := range rows {
 		if row != nil && num.IsFinite(row[c]) {
 			values = append(values, row[c])
 		}
 	}
-	slices.Sort(values)
+	robust.Sort(values)
 	return values
 }
 

@@ -16,8 +16,24 @@ func Finite(values []float64) []float64 {
 // Sorted returns the finite values, ascending.
 func Sorted(values []float64) []float64 {
 	finite := Finite(values)
-	slices.Sort(finite)
+	Sort(finite)
 	return finite
+}
+
+// Sort sorts finite values. For a population's worth it counts, which has no branch to mispredict.
+func Sort(values []float64) {
+	const few = 32
+	if len(values) > few {
+		slices.Sort(values)
+		return
+	}
+	var order [few]int
+	var given [few]float64
+	count := copy(given[:], values)
+	num.Rank(order[:count], given[:count])
+	for place, i := range order[:count] {
+		values[place] = given[i]
+	}
 }
 
 // Trimmed returns sorted values without any that are a million times as large as all

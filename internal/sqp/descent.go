@@ -109,7 +109,7 @@ func (d *Descent) points(sp *space.Space) [][]float64 {
 func (d *Descent) receive(sp *space.Space, points [][]float64, outcomes []cma.Outcome) (converged bool) {
 	values := make([][]float64, len(outcomes))
 	for i, o := range outcomes {
-		values[i] = append([]float64{o.Cost}, o.Constraints...)
+		values[i] = append(append(make([]float64, 0, 1+len(o.Constraints)), o.Cost), o.Constraints...)
 	}
 	if d.Stage == stepping {
 		return d.tried(sp, points[0], d.normalized(values[0]))
