@@ -127,8 +127,7 @@ func (s *Space) Wrap(x []float64) {
 		c := &s.cycles[i]
 		value := x[c.j]
 		if value < c.lower || value >= c.upper {
-			period := c.upper - c.lower
-			value = c.lower + math.Mod(math.Mod(value-c.lower, period)+period, period)
+			value = c.lower + remainder(value-c.lower, c.upper-c.lower)
 		}
 		if c.grid != nil {
 			value = c.grid.Nearest(value)
@@ -138,6 +137,21 @@ func (s *Space) Wrap(x []float64) {
 		}
 		x[c.j] = value
 	}
+}
+
+// remainder returns x less whole periods, from zero to the period. It spares the nearest ones
+// math.Mod, which takes as long as all the rest of an evaluation.
+func remainder(x, period float64) float64 {
+	if math.Abs(x) >= 2*period {
+		x = math.Mod(x, period)
+	}
+	for x < 0 {
+		x += period
+	}
+	if x >= period {
+		x -= period
+	}
+	return x
 }
 
 // Unwrap moves the periodic variables of x by whole periods, to the nearest places to centre.
