@@ -291,7 +291,12 @@ func (l *Ledger) Cost(q *Request) float64 { return num.Cost(l.sign, q.Value) }
 
 // Outside returns the round's points that are not samples, and what they have given.
 func (l *Ledger) Outside() (points [][]float64, outcomes []cma.Outcome) {
-	for i := 0; i < len(l.Round.Requests) && l.Round.Requests[i].Row == Outside; i++ {
+	count := 0
+	for count < len(l.Round.Requests) && l.Round.Requests[count].Row == Outside {
+		count++
+	}
+	points, outcomes = slices.Grow(points, count), slices.Grow(outcomes, count)
+	for i := range count {
 		q := &l.Round.Requests[i]
 		points, outcomes = append(points, q.X), append(outcomes, l.Outcome(q))
 	}

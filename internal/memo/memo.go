@@ -27,13 +27,23 @@ type Entry struct {
 // A Key stands for a point.
 type Key string
 
-// KeyOf returns the key of x. Round numbers end in zero bytes, which it leaves out.
+// KeyOf returns the key of x. Round numbers end in zero bytes, which it leaves out, after a
+// byte that counts the others.
 func KeyOf(x []float64) Key {
-	key := make([]byte, 0, 64)
-	for _, value := range x {
-		key = binary.AppendUvarint(key, bits.ReverseBytes64(math.Float64bits(value+0)))
+	const most = 1 + 8 // bytes for a number
+	var local [32 * most]byte
+	key, end := local[:], 0
+	if most*len(x) > len(key) {
+		key = make([]byte, most*len(x))
 	}
-	return Key(key)
+	for _, value := range x {
+		word := math.Float64bits(value + 0)
+		kept := 8 - bits.TrailingZeros64(word)/8
+		key[end] = byte(kept)
+		binary.BigEndian.PutUint64(key[end+1:], word)
+		end += 1 + kept
+	}
+	return Key(key[:end])
 }
 
 // A Memo finds entries by their keys.

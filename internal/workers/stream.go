@@ -61,8 +61,9 @@ func (s *stream) work(ctx context.Context) error {
 	// However one worker ends, the others must neither sleep on nor begin another call.
 	defer s.changed.Broadcast()
 	defer context.AfterFunc(ctx, s.stop)()
+	isBusy := s.isBusy // bound once, for that allocates
 	for !s.stopped && ctx.Err() == nil {
-		q, err := s.Next(s.isBusy)
+		q, err := s.Next(isBusy)
 		switch {
 		case err != nil:
 		case q == nil && len(s.busy) == 0:
