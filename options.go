@@ -187,22 +187,24 @@ const (
 	// IPOP doubles the population at each restart (Auger and Hansen 2005). It
 	// suits many local optima with a global trend.
 	IPOP Restarts = iota + 1
-	// BIPOP spends half the evaluations as IPOP does, and half on short runs
-	// with small populations and steps (Hansen 2009). It also suits optima
-	// without a trend. From its first restart on, it also tries the jumps of
-	// [WithLongJumps], except in the classic setting and under noise.
+	// BIPOP takes turns between growing populations and short runs with small
+	// populations and steps (Hansen 2009), so it also suits optima without a trend.
+	// Except in the classic setting and under noise, it adds the jumps of
+	// [WithLongJumps] from its first restart on. If all variables are continuous and
+	// there are no constraint functions, it also adds runs that average out deep
+	// ripples, favours the kind of run that does best, and sizes the last to the budget.
 	BIPOP
 )
 
 // WithRestarts starts a new run whenever one ends, until the target, the budget
 // or the time limit is reached, and keeps the best point of all. Without any of
 // the three it stops after the ninth doubling of the population; with only a
-// target, after a hundred large runs. If no evaluation succeeds, it stops five runs
-// after the last of any [WithRestartPoints].
+// target, after about a hundred large runs. If no evaluation succeeds, it stops five
+// runs after the last of any [WithRestartPoints].
 //
 // A variable with two finite bounds restarts at a random place between them, and
-// any other at x0, or near it once runs repeat each other. A run that clearly cannot
-// beat the best point is cut short.
+// any other at x0, or near it where runs would repeat each other. A run that clearly
+// cannot beat the best point is cut short.
 func WithRestarts(rule Restarts) Option {
 	return func(c *config) { c.Restarts = settings.Some(settings.Rule(rule)) }
 }

@@ -161,7 +161,7 @@ func (o *optimizer) appendParts(parts []part.Part) []part.Part {
 		revisit = &restart.Revisit{Settings: s, Stalled: jumping}
 	}
 	if s.Restarts.Set {
-		restarts = restart.Schedule{State: &states.Restart, Settings: s}
+		restarts = restart.New(&states.Restart, s, sp)
 	}
 	if !s.Noise {
 		parts = append(parts, &recovery.Recovery{State: &states.Recovery, Settings: s, Revisit: revisit, Restarts: restarts, Doubts: states.Lattice.Doubts})

@@ -52,6 +52,14 @@ func TestBIPOPMixesPopulations(t *testing.T) {
 	}
 }
 
+// Doubling the population alone gets nowhere near within this budget.
+func TestBIPOPSeesATrendThroughDeepRipples(t *testing.T) {
+	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
+		res := minimize(t, rotated(rastrigin, 20), filled(20, 3), 2, seed, cmaes.WithRestarts(cmaes.BIPOP), cmaes.WithTarget(1.5), cmaes.WithMaxEvaluations(100_000))
+		wantStop(t, res, cmaes.StopTarget)
+	})
+}
+
 func TestRestartsLeaveAPlateau(t *testing.T) {
 	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
 		for _, rule := range []cmaes.Restarts{cmaes.IPOP, cmaes.BIPOP} {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/random"
 	"github.com/cmaes/cmaes/internal/settings"
@@ -29,6 +30,8 @@ type State struct {
 	Small                  bool      // the kind of the present run
 	Began                  int       // the evaluations made before the latest restart
 	End                    []float64 // where the latest run ended, in search coordinates
+
+	Accounts
 }
 
 // A Schedule restarts a search by IPOP (Auger and Hansen 2005) or BIPOP (Hansen 2009).
@@ -38,7 +41,15 @@ type Schedule struct {
 	Settings *settings.Settings
 }
 
-var _ part.Successor = Schedule{}
+// New returns the successor for the caller's rule. A portfolio averages and compares the places and
+// costs of runs. Cells, noise and penalties would make those mislead, so there BIPOP is as published.
+func New(state *State, s *settings.Settings, sp *space.Space) part.Successor {
+	schedule := Schedule{State: state, Settings: s}
+	if s.Restarts.Value == settings.BIPOP && !s.Classic && !s.Noise && !s.IsConstrained() && !sp.HasCells() {
+		return Portfolio{schedule}
+	}
+	return schedule
+}
 
 func (s Schedule) Follows(v *part.View) bool {
 	switch reason := v.Records.Reason; {
@@ -56,14 +67,9 @@ func (s Schedule) Follows(v *part.View) bool {
 
 func (s Schedule) Next(v *part.View, rng *random.Generator) part.Start {
 	s.book(v)
-	best, given := &v.Totals.Best, s.Settings.RestartPoints
-	from := Plain(s.Settings, v.Home)
-	from.Restart, from.Rival, from.Earlier = true, best.Cost, v.Records.Standing(best)
-	if v.Restarts < len(given) {
-		from.Origin = v.Home.Encoded(v.Home.Inside(given[v.Restarts]))
-	} else {
-		scatter(from.Origin, v.Home, rng)
-	}
+	from := s.challenge(v)
+	from.Restart = true
+	isGiven := s.place(from.Origin, v, rng)
 
 	growth := math.Ldexp(1, min(s.Large, maxDoublings))
 	if s.Small {
@@ -71,7 +77,7 @@ func (s Schedule) Next(v *part.View, rng *random.Generator) part.Start {
 		growth = math.Pow(growth/2, u*u)
 		from.Sigma = math.Pow(10, -s.mix(v).decades*rng.Uniform())
 	}
-	from.Lambda = int(min(float64(from.Lambda)*growth, float64(s.Settings.LargestPopulation())))
+	from.Lambda = s.grown(v, growth)
 	if s.Small {
 		from.Generations = max(1, s.SpentLarge/2/from.Lambda)
 	}
@@ -80,12 +86,36 @@ func (s Schedule) Next(v *part.View, rng *random.Generator) part.Start {
 	// again. So it starts with shorter steps, and elsewhere. The factor is from bench/bbob.
 	if s.isRepeat(v) && !s.Small && !s.Settings.Classic {
 		from.Sigma = 0.3
-		if v.Restarts >= len(given) {
+		if !isGiven {
 			displace(from.Origin, v.Home, rng)
 		}
 	}
 	s.End = slices.Clone(v.Distribution.Mean)
 	return from
+}
+
+// challenge returns the plain start of a run that must beat the best point.
+func (s Schedule) challenge(v *part.View) part.Start {
+	from, best := Plain(s.Settings, v.Home), &v.Totals.Best
+	from.Rival, from.Earlier = best.Cost, v.Records.Standing(best)
+	return from
+}
+
+// place moves the origin of a restart to the caller's next point, or else scatters it.
+func (s Schedule) place(origin []float64, v *part.View, rng *random.Generator) (isGiven bool) {
+	given := s.Settings.RestartPoints
+	if v.Restarts >= len(given) {
+		scatter(origin, v.Home, rng)
+		return false
+	}
+	copy(origin, v.Home.Encoded(v.Home.Inside(given[v.Restarts])))
+	return true
+}
+
+// grown returns a multiple of the first run's population.
+func (s Schedule) grown(v *part.View, growth float64) int {
+	first := float64(s.Settings.Population(v.Home.Dimension()))
+	return int(min(first*min(growth, 1<<maxDoublings), float64(s.Settings.LargestPopulation())))
 }
 
 // book accounts for the run that has ended, and chooses the kind of the next.
@@ -107,19 +137,13 @@ func (s Schedule) book(v *part.View) {
 // initial deviations of the run before, or of the best point.
 func (s Schedule) isRepeat(v *part.View) bool {
 	d, r := v.Distribution, v.Records
-	isNear := func(g []float64) bool {
-		sum := 0.0
-		for k, unit := range d.Unit[:len(g)] {
-			apart := (g[k] - d.Mean[k]) / unit
-			sum += apart * apart
-		}
-		return sum < 0.01*float64(len(g))
-	}
+	isNear := func(g []float64) bool { return len(g) > 0 && apart(g, d.Mean, d.Unit) < 0.1 }
 	return r.Best >= r.Rival-1e-9*math.Abs(r.Rival) && (isNear(s.End) || isNear(v.Space.Encoded(v.Totals.Best.X)))
 }
 
 func (s Schedule) IsSound(v *part.View) bool {
-	return len(s.End) <= v.Space.Dimension() && s.Large >= 0 && v.Restarts >= 0 && v.Restarts < math.MaxInt32
+	n := v.Space.Dimension()
+	return len(s.End) <= n && s.Large >= 0 && num.AreBelow(math.MaxInt32, v.Restarts) && s.isSound(n)
 }
 
 // scatter draws afresh each coordinate of g that has a range.
