@@ -166,7 +166,7 @@ func (o *optimizer) restoreRun(r *checkpoint.Run) (sound bool) {
 	if !r.Fits(&o.config.Settings, o.space.Dimension(), o.ledger.State) {
 		return false
 	}
-	s, sound := restoreStrategy(&r.Strategy, r.Lambda(), o.space, &o.config.Tuning)
+	s, sound := restoreStrategy(&r.Strategy, r.Lambda(), o.space, &o.config.Settings)
 	if !sound {
 		return false
 	}

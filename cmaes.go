@@ -99,7 +99,7 @@ func assemble(c *config, state *checkpoint.File) *optimizer {
 
 // launch begins a run.
 func (o *optimizer) launch(from part.Start, model settings.Model) {
-	o.install(newStrategy(from, model, &o.config.Tuning), stop.NewRecords(from.Start))
+	o.install(newStrategy(from, model, &o.config.Settings), stop.NewRecords(from.Start))
 	o.course.Began, o.course.FirstID = o.ledger.Evaluations, o.ledger.NextID
 	for _, p := range o.parts {
 		o.follow(p.Begin(&o.view))
@@ -130,7 +130,7 @@ func (o *optimizer) apply(a *part.Advice) {
 		o.ledger.Archive.Capacity = max(o.ledger.Archive.Capacity, a.Archive)
 	}
 	if a.Population > 0 && a.Population != o.strategy.lambda {
-		o.install(o.strategy.resized(a.Population, &o.config.Tuning), o.monitor.Records)
+		o.install(o.strategy.resized(a.Population, &o.config.Settings), o.monitor.Records)
 	}
 	s := o.strategy
 	if a.Rescale > 0 {

@@ -26,6 +26,7 @@ type oracle struct {
 	w                                []float64 // by rank; they sum to 1 over the parents, -1 over the rest
 	muEff, muEffNeg, muEffStep       float64
 	repulsion, cSigma, dSigma, sigma float64
+	cLength                          float64
 	shape, diagonal                  oracleRates
 	pSigma, pC, pD                   oraclePath
 	d                                []float64
@@ -36,7 +37,7 @@ type oracle struct {
 	reached map[string]bool // the special cases that have come up
 }
 
-type oracleRates struct{ c1, cMu, cc, negative float64 }
+type oracleRates struct{ c1, cMu, cc, cStep, negative float64 }
 
 type oraclePath struct {
 	p        *mat.VecDense
@@ -67,45 +68,69 @@ func newOracle(dimension, population int, full bool) *oracle {
 	floats.Scale(-1/floats.Sum(bad), bad)
 	o.muEff, o.muEffNeg = 1/floats.Dot(good, good), 1/floats.Dot(bad, bad)
 
-	wide := n / (n + 1.5*lambda)
-	o.repulsion = 0.9 * wide
-	o.muEffStep = 1 / (floats.Dot(good, good) + o.repulsion*o.repulsion*floats.Dot(bad, bad))
-	o.cSigma = min(1, (1+1.4*wide*wide)*(o.muEff+2)/(n+o.muEff+5))
-	o.dSigma = (1 - 0.58*math.Pow(wide, 0.85)) * (1 + o.cSigma + 2*max(0, math.Sqrt((o.muEff-1)/(n+1))-1))
-
 	usual := min(1, (4+math.Floor(3*math.Log(n)))/lambda)
-	learner := func(free, pace1, paceMu float64) (r oracleRates) {
+	pairs := max(0, min(lambda-n, math.Floor(lambda/2)))
+	wide := n / (n + 1.5*lambda)
+	haste := min(1, math.Pow(3*wide, 2))
+	o.repulsion = 0.9 * haste
+	o.muEffStep = 1 / stepVariance(o.meanWeights(), pairs)
+	o.cSigma = min(1, (1.15+1.4*wide*wide)*(o.muEff+2)/(n+o.muEff+5))
+	o.dSigma = (1 - 0.55*haste) * (1 + o.cSigma + 2*max(0, math.Sqrt((o.muEff-1)/(n+1))-1))
+	if pairs > 0 {
+		o.cLength = 0.2 * usual
+	}
+
+	learner := func(free, pace1, paceMu, paceC float64) (r oracleRates) {
 		size := min(1, lambda/6) * math.Pow(usual, 1.0/3)
 		c1 := 1 / (2*(free/n+1)*math.Pow(n+1, 0.75) + o.muEff/2)
 		r.c1 = size * pace1 * c1
 		r.cMu = min(1-r.c1, size*paceMu*c1*(o.muEff+1/o.muEff-2+0.5*lambda/(lambda+5)))
-		r.cc = min(1, math.Sqrt(o.muEff*c1))
+		r.cc = min(1, paceC*math.Sqrt(o.muEff*c1))
 		r.negative = min(1+r.c1/r.cMu, 1+2*o.muEffNeg/(o.muEff+2))
 		return r
 	}
 	if !full {
-		o.diagonal = learner(n, 1.5, 1.5)
+		o.diagonal = learner(n, 1.5, 1.5, 1)
 		return o
 	}
-	o.diagonal, o.shape = learner(n, 0.7, 1), learner(n*(n+1)/2, 1.3, 2.1)
-	o.gap = max(1, int(1.8*usual+0.45/(math.Sqrt(n)*(o.shape.c1+o.shape.cMu))))
+	o.diagonal = learner(n, 0.5, 1, 1)
+	o.shape = learner(n*(n+1)/2, min(max(1.3, 2.7*haste), 0.3*lambda), 2*(1+0.8*min(1, pairs/n)*usual*usual), 1.5)
+	o.shape.cStep = 0.9 * o.shape.c1
+	o.gap = max(1, int(1.8*usual+0.45/(math.Sqrt(n)*(o.shape.c1+o.shape.cMu-o.shape.cStep))))
 	o.cycle = max(40, int(4*math.Sqrt(n)))
 	return o
+}
+
+// meanWeights returns the weights, by rank, with which the samples move the mean.
+func (o *oracle) meanWeights() []float64 {
+	w := slices.Clone(o.w)
+	floats.Scale(o.repulsion, w[o.mu:])
+	return w
+}
+
+// stepVariance returns E|Σw·z|²/n under random selection, where any two ranks are equally
+// likely to be the members of a mirrored pair.
+func stepVariance(w []float64, pairs float64) (variance float64) {
+	chance := pairs / float64(len(w)*(len(w)-1)/2)
+	for i := range w {
+		variance += w[i] * w[i]
+		for j := range i {
+			variance -= 2 * chance * w[i] * w[j]
+		}
+	}
+	return variance
 }
 
 // update learns from the samples z, best first, and returns the step of the mean.
 func (o *oracle) update(z []*mat.VecDense) []float64 {
 	zMean := mat.NewVecDense(o.n, nil)
-	for rank, w := range o.w {
-		if rank >= o.mu {
-			w *= o.repulsion
-		}
+	for rank, w := range o.meanWeights() {
 		zMean.AddScaledVec(zMean, w, z[rank])
 	}
 	var step mat.VecDense
 	step.MulVec(o.factor(), zMean)
 
-	h := o.updateSigma(zMean)
+	h := o.updateSigma(zMean, z)
 	o.pD.advance(zMean, o.diagonal.cc, o.muEffStep, h)
 	change, damping := o.change(o.diagonal, o.pD, z), o.damping()
 	for j := range o.d {
@@ -113,12 +138,12 @@ func (o *oracle) update(z []*mat.VecDense) []float64 {
 	}
 	if o.full {
 		o.pC.advance(zMean, o.shape.cc, o.muEffStep, h)
-		o.updateShape(z)
+		o.updateShape(z, zMean, h)
 	}
 	return step.RawVector().Data
 }
 
-func (o *oracle) updateSigma(zMean mat.Vector) (h float64) {
+func (o *oracle) updateSigma(zMean mat.Vector, z []*mat.VecDense) (h float64) {
 	n := float64(o.n)
 	o.pSigma.advance(zMean, o.cSigma, o.muEffStep, 1)
 	square, expected := mat.Dot(o.pSigma.p, o.pSigma.p)/n, o.pSigma.variance
@@ -127,7 +152,11 @@ func (o *oracle) updateSigma(zMean mat.Vector) (h float64) {
 		excess = limit
 		o.reached["long path"] = true
 	}
-	o.sigma *= pade(min(max(o.cSigma/o.dSigma*excess, -1), 1))
+	longer := 0.0
+	for rank, w := range o.w {
+		longer += w * mat.Dot(z[rank], z[rank]) / n
+	}
+	o.sigma *= pade(min(max((o.cSigma*excess+o.cLength*longer)/o.dSigma, -1), 1))
 	if square/expected >= 2+4/(n+1) {
 		o.reached["stall"] = true
 		return 0
@@ -169,8 +198,10 @@ func (o *oracle) damping() float64 {
 	return damping
 }
 
-func (o *oracle) updateShape(z []*mat.VecDense) {
+func (o *oracle) updateShape(z []*mat.VecDense, zMean mat.Vector, h float64) {
 	sum, expected := o.lessons(o.shape, o.pC, z)
+	sum.RankOne(sum, -h*o.shape.cStep*o.muEffStep, zMean, zMean)
+	expected -= h * o.shape.cStep
 	o.m = blend(1-expected, o.m, 1, sum)
 	o.generation++
 	if o.generation%o.gap == 0 {
@@ -281,6 +312,7 @@ func TestDefaultFollowsTheOracle(t *testing.T) {
 		{Full, 1, 4, []string{"decomposition"}},
 		{Full, 2, 5, []string{"decomposition", "damping"}},
 		{Full, 3, 100, []string{"decomposition", "damping", "shrinkage", "stall", "long path"}},
+		{Full, 5, 8, []string{"decomposition", "damping", "stall", "long path"}},
 		{Full, 10, 10, []string{"decomposition", "damping", "stall", "long path"}},
 		{Full, 21, 30, []string{"decomposition", "damping", "stall", "long path"}},
 		{Diagonal, 3, 40, []string{"stall", "long path"}},

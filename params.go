@@ -36,6 +36,7 @@ type Params struct {
 // selection says how much each rank counts.
 type selection struct {
 	lambda, mu int
+	usual      float64 // the default population over this one, or one if that is less
 	// weights sum to 1 over the parents and to -1 over the others.
 	weights         []float64
 	muEff, muEffNeg float64
@@ -44,6 +45,7 @@ type selection struct {
 // rates are the constants of one learner: the shape, or the diagonal.
 type rates struct {
 	c1, cMu, cc float64
+	cStep       float64 // rate at which the latest step of the mean is taken out again
 	negative    float64 // minus the sum of the negative weights
 }
 
@@ -68,7 +70,8 @@ func newSelection(n, lambda int, t *settings.Tuning) selection {
 	for i, given := range t.Weights {
 		w[i] = given / t.Weights[0] // relative, so that the sum cannot overflow
 	}
-	return selection{lambda: lambda, mu: mu, weights: w, muEff: normalize(w[:mu]), muEffNeg: normalize(w[mu:])}
+	usual := min(1, float64(settings.DefaultPopulation(n))/float64(lambda))
+	return selection{lambda: lambda, mu: mu, usual: usual, weights: w, muEff: normalize(w[:mu]), muEffNeg: normalize(w[mu:])}
 }
 
 // normalize scales w to an absolute sum of one and returns 1/Σw².
@@ -83,26 +86,41 @@ func normalize(w []float64) (effective float64) {
 // stepRates are the constants that move the mean and σ.
 type stepRates struct {
 	cSigma, dSigma float64
+	cLength        float64 // rate at which σ follows the lengths of the good samples
 	repulsion      float64
-	muEffStep      float64 // 1/Σw² over the mean's weights, negative ones included
+	muEffStep      float64 // n/E|Σw·z|² under random selection, over all of the mean's weights
+	haste          float64 // from 0 to 1: how far these are from the tutorial's
 }
 
-// stepRates starts from Hansen 2016, table 1. The default setting departs from
-// it as far as the variables outnumber the samples. There every sample, good or
-// bad, is a usable measure of the slope, so the mean also steps away from the bad
-// ones (Arnold 2006, "Weighted Multirecombination Evolution Strategies"); and the
-// tutorial's σ would lag far behind the best one. The factors of wide are empirical,
-// from bench/bbob.
-func (s *selection) stepRates(n float64, t *settings.Tuning) stepRates {
-	wide := 0.0
+// stepRates starts from Hansen 2016, table 1. The default setting departs from it as far as
+// the samples have directions of their own. There every sample, good or bad, is a usable
+// measure of the slope, so the mean also steps away from the bad ones (Arnold 2006, "Weighted
+// Multirecombination Evolution Strategies"); and the tutorial's σ would lag far behind the best
+// one. Samples that are disturbed, by coming late or by rounding, bear less of that. The
+// factors are empirical, from BBOB instances 6 to 45.
+func (s *selection) stepRates(n float64, mirrored int, disturbed bool, t *settings.Tuning) stepRates {
+	r := stepRates{muEffStep: s.muEff}
+	lambda, quicker := float64(s.lambda), 1.0
 	if !t.Classic {
-		wide = n / (n + 1.5*float64(s.lambda))
+		wide := n / (n + 1.5*lambda)
+		quicker = 1.15 + 1.4*wide*wide
+		r.haste = min(1, 9*wide*wide)
+		if disturbed {
+			r.haste = wide
+		}
 	}
-	r := stepRates{cSigma: t.CSigma.Or(min(1, (1+1.4*wide*wide)*(s.muEff+2)/(n+s.muEff+5))), muEffStep: s.muEff}
-	r.dSigma = t.DSigma.Or((1 - 0.58*math.Pow(wide, 0.85)) * (1 + r.cSigma + 2*max(0, math.Sqrt((s.muEff-1)/(n+1))-1)))
-	if wide > 0 && !t.Mu.Set && t.Weights == nil {
-		r.repulsion = 0.9 * wide
-		r.muEffStep = 1 / (1/s.muEff + r.repulsion*r.repulsion/s.muEffNeg)
+	r.cSigma = t.CSigma.Or(min(1, quicker*(s.muEff+2)/(n+s.muEff+5)))
+	r.dSigma = t.DSigma.Or((1 - 0.55*r.haste) * (1 + r.cSigma + 2*max(0, math.Sqrt((s.muEff-1)/(n+1))-1)))
+	if t.Classic || t.Mu.Set || t.Weights != nil {
+		return r
+	}
+	r.repulsion = 0.9 * r.haste
+	// Each pair takes away twice the mean product of two weights.
+	sum, squares := 1-r.repulsion, 1/s.muEff+r.repulsion*r.repulsion/s.muEffNeg
+	product := (sum*sum - squares) / (lambda * (lambda - 1))
+	r.muEffStep = 1 / (squares - 2*float64(mirrored)*product)
+	if mirrored > 0 {
+		r.cLength = 0.2 * s.usual
 	}
 	return r
 }
@@ -117,17 +135,27 @@ func (s *selection) classicRates(n float64) rates {
 	}
 }
 
-// A pace multiplies the published rank-one and rank-μ rates. Orthogonal samples
-// estimate a covariance with less noise than independent ones, and so bear faster
-// learning. The values were tuned on BBOB instances 6 to 25.
-type pace struct{ c1, cMu float64 }
+// A pace multiplies the published rates. Samples in a pattern estimate a covariance with
+// less noise than independent ones, and so bear faster learning. The values were tuned on
+// BBOB instances 6 to 45.
+type pace struct{ c1, cMu, cc float64 }
 
 var (
-	shapePace    = pace{1.3, 2.1}
-	diagonalPace = pace{1.5, 1.5}
+	diagonalPace = pace{1.5, 1.5, 1}
 	// Beside a full shape, a fast diagonal chases what are really correlations.
-	decodingPace = pace{0.7, 1}
+	decodingPace = pace{0.5, 1, 1}
 )
+
+// shapePace returns the pace of a full shape. Its path is as good as the steps are, and the
+// rank-μ update gains from samples in pairs.
+func (s *strategy) shapePace() pace {
+	paired := min(1, float64(s.mirrored)/float64(s.n))
+	return pace{
+		c1:  min(max(1.3, 2.7*s.haste), 0.3*float64(s.lambda)),
+		cMu: 2 + 1.6*paired*s.usual*s.usual,
+		cc:  1.5,
+	}
+}
 
 // decodingRates returns the rates for learning the given number of free
 // parameters (Akimoto and Hansen 2020, "Diagonal Acceleration for Covariance
@@ -136,13 +164,13 @@ func (s *selection) decodingRates(n, free float64, p pace) rates {
 	// A tiny population bears less. A large one is there for local optima, in which
 	// a covariance that learns quickly gets caught.
 	lambda := float64(s.lambda)
-	size := min(1, lambda/6) * math.Cbrt(min(1, float64(settings.DefaultPopulation(int(n)))/lambda))
+	size := min(1, lambda/6) * math.Cbrt(s.usual)
 	published := 1 / (2*(free/n+1)*math.Pow(n+1, 0.75) + s.muEff/2)
 	c1 := size * p.c1 * published
 	return rates{
 		c1:  c1,
 		cMu: min(1-c1, size*p.cMu*published*(s.muEff+1/s.muEff-2+lambda/(2*lambda+10))),
-		cc:  min(1, math.Sqrt(s.muEff*published)),
+		cc:  min(1, p.cc*math.Sqrt(s.muEff*published)),
 	}
 }
 
@@ -172,12 +200,11 @@ func mostAxes(n int) int { return 4 + int(3*math.Log(float64(n))) }
 // variables, and less in more: n/5 to n/3 generations at the usual population. Longer
 // waits begin to cost evaluations in bench/bbob.
 func (s *strategy) schedule() shape.FullSchedule {
-	n, rate := float64(s.n), s.shapeRates.c1+s.shapeRates.cMu
+	n, rate := float64(s.n), s.shapeRates.c1-s.shapeRates.cStep+s.shapeRates.cMu
 	gap := 0.1 / n / rate
 	if !s.classic {
 		// A usual population also waits a little to spare the folds' fixed cost.
-		usual := min(1, float64(settings.DefaultPopulation(s.n))/float64(s.lambda))
-		gap = 1.8*usual + 0.45/math.Sqrt(n)/rate
+		gap = 1.8*s.usual + 0.45/math.Sqrt(n)/rate
 	}
 	// Decompositions renew the axes, and hold their ratio within its limit.
 	// A fold changes less as n grows, so more folds may pass.
@@ -205,6 +232,14 @@ func (r rates) active(s *selection) rates {
 	if r.cMu > 0 && s.mu < s.lambda {
 		r.negative = min(1+r.c1/r.cMu, 1+2*s.muEffNeg/(s.muEff+2))
 	}
+	return r
+}
+
+// centred takes most of the latest step out of the rank-one update. The square of a path
+// holds the products of different steps, which show where the mean keeps its course and where
+// it zigzags, and each step's own square, which only lengthens the steep directions.
+func (r rates) centred() rates {
+	r.cStep = 0.9 * r.c1
 	return r
 }
 

@@ -8,27 +8,89 @@ import (
 	"github.com/cmaes/cmaes/internal/kernel"
 	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/random"
+	"github.com/cmaes/cmaes/internal/settings"
 )
 
-// sample draws a new population: z ~ N(0, I), y = A·z, and the points mean + step∘y.
+// A pattern arranges the samples of a generation so that their ranks say more than those of
+// independent ones. Its zero value leaves them independent.
+type pattern struct {
+	// The samples are orthogonal in groups of up to n, so that they cover the directions
+	// evenly (Wang, Emmerich and Bäck 2019, "Mirrored Orthogonal Sampling").
+	orthogonal bool
+	// Once the directions have run out, this many more samples are mirror images of the first.
+	// Curvature drops out of the difference of such a pair, and slope out of its sum.
+	mirrored int
+	// Squared lengths move this share of the way to n. Otherwise a short sample would rank well
+	// whatever its direction. Between the members of a pair that cannot happen anyway.
+	evenness float64
+	// The first sample lies along the step-size path, forwards or backwards by chance. The
+	// slope along a sharp ridge is lost in any sample that also leaves the ridge.
+	probing bool
+}
+
+func newPattern(n, lambda int, t *settings.Tuning) pattern {
+	// A few samples in many dimensions are nearly orthogonal, and equally long, as they are.
+	if t.Classic || n > min(20*lambda, 2000) {
+		return pattern{}
+	}
+	// Under the caller's weights, the members of a pair might cancel each other.
+	if t.Mu.Set || t.Weights != nil {
+		return pattern{orthogonal: true}
+	}
+	mirrored := min(max(lambda-n, 0), lambda/2)
+	return pattern{
+		orthogonal: true,
+		mirrored:   mirrored,
+		evenness:   max(0, 1-float64(mirrored)/float64(n)),
+		probing:    mirrored == 0 && lambda >= 10, // fewer cannot spare a sample
+	}
+}
+
+// sample draws a new population: z in the pattern, y = A·z, and the points mean + step∘y.
 func (s *strategy) sample(rng *random.Generator) {
-	rng.NormalRows(&s.Z)
-	if s.isOrthogonal() {
-		kernel.Orthogonalize(&s.Z, s.Norm2)
+	z := &s.fresh
+	rng.NormalRows(z)
+	if s.probing {
+		turn(z.Row(0), s.pSigma.P)
+	}
+	if s.orthogonal {
+		kernel.Orthogonalize(z, s.Norm2)
 	} else {
 		for i := range s.Norm2 {
-			s.Norm2[i] = kernel.Dot(s.Z.Row(i), s.Z.Row(i))
+			s.Norm2[i] = kernel.Dot(z.Row(i), z.Row(i))
 		}
+	}
+	if s.evenness > 0 {
+		s.evenLengths()
+	}
+	if s.mirrored > 0 {
+		images := s.Z.Data[len(z.Data):]
+		floats.ScaleTo(images, -1, z.Data[:len(images)])
+		copy(s.Norm2[z.Rows:], s.Norm2)
 	}
 	s.Shape.Color(&s.Y, &s.Z)
 	s.Reset(&s.Parameters)
 }
 
-// isOrthogonal reports whether the samples are made orthogonal, in groups of up to n.
-// Each is still normally distributed, but together they cover the directions
-// evenly (Wang, Emmerich and Bäck 2019, "Mirrored Orthogonal Sampling"). A few
-// samples in many dimensions are nearly orthogonal as they are.
-func (s *strategy) isOrthogonal() bool { return !s.classic && s.n <= min(20*s.lambda, 2000) }
+// turn puts the sample z on the line of a path, on the side that its first entry chooses.
+func turn(z, path []float64) {
+	if length2 := kernel.Dot(path, path); length2 > negligible {
+		kernel.Axpby(z, math.Copysign(math.Sqrt(float64(len(z))/length2), z[0]), path, 0)
+	}
+}
+
+// negligible is a squared length that leaves no direction.
+const negligible = 1e-100
+
+// evenLengths applies the pattern's evenness.
+func (s *strategy) evenLengths() {
+	kept, given := 1-s.evenness, s.evenness*float64(s.n)
+	for i, drawn := range s.Norm2[:len(s.factors)] {
+		s.Norm2[i] = kept*drawn + given
+		s.factors[i] = math.Sqrt(s.Norm2[i] / (drawn + negligible))
+	}
+	kernel.ScaleRows(&s.fresh, s.factors)
+}
 
 // locate makes the point g sample i, in Y alone.
 func (s *strategy) locate(i int, g []float64) {

@@ -19,6 +19,7 @@ import (
 type strategy struct {
 	// Fixed for the run.
 	selection
+	pattern
 	stepRates
 	n                     int
 	model                 settings.Model
@@ -32,28 +33,32 @@ type strategy struct {
 	pSigma, pC, pD cma.Path
 
 	cma.Population
-	drawn [][]float64 // by row, while a generation of late samples is learned from
+	fresh kernel.Matrix // the rows of Z that are not mirror images
+	drawn [][]float64   // by row, while a generation of late samples is learned from
 
 	// Scratch.
 	advised                []float64 // a ranker's weights for this generation's step, or nil
 	shapeUpdate            shape.Update
 	floor                  []float64 // of the deviations, where that depends on the mean
 	w, vD                  []float64 // weights by row
+	factors                []float64 // of the samples' lengths
 	zMean, yMean, zSquares []float64
 }
 
-func newStrategy(from part.Start, model settings.Model, t *settings.Tuning) *strategy {
-	sp := from.Space
+func newStrategy(from part.Start, model settings.Model, of *settings.Settings) *strategy {
+	sp, t := from.Space, &of.Tuning
 	n, lambda := sp.Dimension(), from.Lambda
 	vector := func() []float64 { return make([]float64, n) }
-	rows := kernel.NewMatrix(lambda+1, n) // Z, and p_c below it
+	rows := kernel.NewMatrix(lambda+2, n) // Z, and below it p_c and the step of the mean
 	s := &strategy{
-		selection: newSelection(n, lambda, t), n: n, model: model, classic: t.Classic, space: sp,
+		selection: newSelection(n, lambda, t), pattern: newPattern(n, lambda, t),
+		n: n, model: model, classic: t.Classic, space: sp,
 		pSigma: cma.Path{P: vector()}, pC: cma.Path{P: rows.Row(lambda)}, pD: cma.Path{P: vector()},
 		w: make([]float64, lambda), vD: make([]float64, lambda),
-		zMean: vector(), yMean: vector(), zSquares: vector(),
+		zMean: rows.Row(lambda + 1), yMean: vector(), zSquares: vector(),
 	}
-	s.stepRates = s.selection.stepRates(float64(n), t)
+	disturbed := of.Async || len(sp.Discrete) > 0
+	s.stepRates = s.selection.stepRates(float64(n), s.mirrored, disturbed, t)
 	s.Parameters = cma.Parameters{Mean: slices.Clone(from.Origin), Unit: slices.Clone(sp.Unit), Sigma: from.Sigma, D: num.Ones(n), Step: vector()}
 	copy(s.D, from.D)
 	s.Population = cma.Population{
@@ -61,6 +66,8 @@ func newStrategy(from part.Start, model settings.Model, t *settings.Tuning) *str
 		Scores:  cma.Scores{Outcomes: make([]cma.Outcome, lambda), Costs: make([]float64, lambda)},
 		Order:   make([]int, lambda), Weights: s.weights[:s.mu],
 	}
+	s.fresh = rows.Slice(0, lambda-s.mirrored)
+	s.factors = make([]float64, s.fresh.Rows)
 	if len(sp.Categories) > 0 {
 		s.Labels = slices.Repeat([][]int{sp.Labels}, lambda)
 	}
@@ -71,7 +78,7 @@ func newStrategy(from part.Start, model settings.Model, t *settings.Tuning) *str
 		s.Decoded = make([][]float64, lambda)
 	}
 	s.shapeUpdate = shape.Update{
-		Z: rows, Y: &s.Y, V: make([]float64, lambda+1), Growth: s.zSquares,
+		Z: rows, Y: &s.Y, V: make([]float64, lambda+2), Growth: s.zSquares,
 		PSigma: s.pSigma.P, PC: s.pC.P, PD: s.pD.P, D: s.D,
 	}
 	s.buildModel(from.Root, t)
@@ -101,9 +108,9 @@ func (s *strategy) buildModel(root *kernel.Matrix, t *settings.Tuning) {
 		s.shapeRates = s.classicRates(n).override(t)
 		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newEigenSolver)
 	default:
-		full := s.decodingRates(n, n*(n+1)/2, shapePace)
+		full := s.decodingRates(n, n*(n+1)/2, s.shapePace())
 		s.diagRates = s.decodingRates(n, n, decodingPace).slowed(full, t).active(&s.selection)
-		s.shapeRates = full.override(t).active(&s.selection)
+		s.shapeRates = full.override(t).active(&s.selection).centred()
 		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newAxesSolver)
 	}
 }
@@ -115,7 +122,7 @@ func (s *strategy) learned() checkpoint.Strategy {
 
 // restoreStrategy returns a strategy that has learned the same, for any population. It
 // reports whether the state fits the space.
-func restoreStrategy(state *checkpoint.Strategy, lambda int, sp *space.Space, t *settings.Tuning) (*strategy, bool) {
+func restoreStrategy(state *checkpoint.Strategy, lambda int, sp *space.Space, of *settings.Settings) (*strategy, bool) {
 	d := &state.Distribution
 	if !num.HaveLength(sp.Dimension(), d.Mean, d.Unit, d.D, d.Step, state.PSigma.P, state.PC.P, state.PD.P) || !sp.Admits(state.Base) || !sp.AreLabels(state.Labels) {
 		return nil, false
@@ -126,7 +133,7 @@ func restoreStrategy(state *checkpoint.Strategy, lambda int, sp *space.Space, t 
 	}
 	from := part.Start{Space: sp.Rescaled(space.Scales{Unit: unit, Base: state.Base}).Relabelled(state.Labels), Lambda: lambda, Sigma: 1}
 	from.Origin = d.Mean
-	s := newStrategy(from, state.Model, t)
+	s := newStrategy(from, state.Model, of)
 	s.Sigma, s.Generation, s.Narrowest, s.Widest = d.Sigma, d.Generation, d.Narrowest, d.Widest
 	copy(s.Unit, d.Unit)
 	copy(s.D, d.D)
@@ -138,8 +145,8 @@ func restoreStrategy(state *checkpoint.Strategy, lambda int, sp *space.Space, t 
 }
 
 // resized returns the strategy with another population.
-func (s *strategy) resized(lambda int, t *settings.Tuning) *strategy {
+func (s *strategy) resized(lambda int, of *settings.Settings) *strategy {
 	state := s.learned()
-	resized, _ := restoreStrategy(&state, lambda, s.space, t)
+	resized, _ := restoreStrategy(&state, lambda, s.space, of)
 	return resized
 }

@@ -96,13 +96,29 @@ func (s *strategy) adaptStepSize() (h float64) {
 		// too long for chance. Otherwise a large population in a lopsided bowl would
 		// raise σ faster than selection shrinks the covariance.
 		excess := min((length2/n-p.Variance)/2, math.Abs(math.Sqrt(length2/n)-math.Sqrt(p.Variance))+1/n)
-		s.Sigma *= expSmall(min(max(s.cSigma/s.dSigma*excess, -1), 1))
+		change := (s.cSigma*excess + s.cLength*s.lengthGain()) / s.dSigma
+		s.Sigma *= expSmall(min(max(change, -1), 1))
 		steady = length2/(n*p.Variance) < 2+4/(n+1)
 	}
 	if steady {
 		return 1
 	}
 	return 0
+}
+
+// lengthGain returns by how much the good samples are longer than the bad ones, in |z|²/n.
+// In few variables that says as much about σ as the path does, and sooner.
+func (s *strategy) lengthGain() (gain float64) {
+	if s.cLength == 0 {
+		return 0
+	}
+	n := float64(s.n)
+	for rank, i := range s.Order {
+		if s.Norm2[i] > 0 { // not a given point
+			gain += s.weights[rank] * (s.Norm2[i] - n)
+		}
+	}
+	return gain / n
 }
 
 // adaptDiagonal learns each coordinate's scale, much faster than the shape can.
@@ -125,7 +141,7 @@ func expSmall(x float64) float64 {
 	return (even + 6*x) / (even - 6*x)
 }
 
-// adaptShape applies the rank-one and rank-μ updates.
+// adaptShape applies the rank-one and rank-μ updates, less the latest step.
 func (s *strategy) adaptShape(h float64) {
 	r := &s.shapeRates
 	if s.classic {
@@ -133,6 +149,7 @@ func (s *strategy) adaptShape(h float64) {
 	}
 	s.pC.Advance(s.zMean, r.cc, s.muEffStep, h)
 	s.shapeUpdate.V[s.lambda] = r.c1
-	s.shapeUpdate.Decay = 1 - r.c1*s.pC.Variance - r.cMu*(1-r.negative)
+	s.shapeUpdate.V[s.lambda+1] = -h * r.cStep * s.muEffStep
+	s.shapeUpdate.Decay = 1 - r.c1*s.pC.Variance + h*r.cStep - r.cMu*(1-r.negative)
 	s.Shape.Adapt(&s.shapeUpdate)
 }

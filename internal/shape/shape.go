@@ -32,7 +32,7 @@ type Shape interface {
 // An Update is what one generation teaches a shape. In whitened coordinates the
 // new covariance is Decay·I + Σ V[i]·Z[i]·Z[i]ᵀ.
 type Update struct {
-	Z      kernel.Matrix  // the samples, and below them the path p_c
+	Z      kernel.Matrix  // the samples, and below them the path p_c and the step of the mean
 	Y      *kernel.Matrix // the samples, colored
 	V      []float64
 	Decay  float64

@@ -49,11 +49,16 @@ func TestFixturesOpenAsRecorded(t *testing.T) {
 	})
 }
 
-// firstJumps is the first batch of a fixture that depends on new jumps, which version 1 drew otherwise.
-var firstJumps = map[string]int{"bipop": 1, "inequalities": 2, "jumping-merged": 5, "jumps": 8, "single-values": 2}
+// firstDrawn is the first batch of a fixture that has new jumps, or new samples of the default
+// setting, before any update. Version 1 drew those otherwise.
+var firstDrawn = map[string]int{
+	"assessing": 1, "bipop": 1, "fresh": 0, "inequalities": 2, "jumping": 1, "jumping-merged": 1, "jumps": 8, "probing": 1, "single-values": 2,
+}
 
 func TestFixturesGoOnAsRecorded(t *testing.T) {
 	overOpenings(t, func(t *testing.T, f *fixture, o *cmaes.Optimizer) {
+		// Version 1 updated otherwise, except in the classic setting.
+		isDefault := f.Options.Noise || !f.Options.Classic
 		for i, b := range f.Batches {
 			if f.name == "checking" && i == 2 {
 				return // its run ends here, and version 1 went on without examining that
@@ -62,7 +67,7 @@ func TestFixturesGoOnAsRecorded(t *testing.T) {
 				return
 			}
 			wantEqual(t, fmt.Sprint("Done before batch ", i), o.Done(), false)
-			if first, ok := firstJumps[f.name]; ok && i == first {
+			if first, ok := firstDrawn[f.name]; ok && i == first {
 				return
 			}
 			wantPoints(t, fmt.Sprint("batch ", i), o.Ask(), b.Points, f.StdDevs, replayTolerance)
@@ -74,8 +79,8 @@ func TestFixturesGoOnAsRecorded(t *testing.T) {
 			} else {
 				must(t, o.Tell(b.Values))
 			}
-			if f.Options.Noise && o.Result().Generations > f.Result.Generations {
-				return // version 1 moved the mean by other weights
+			if isDefault && o.Result().Generations > f.Result.Generations {
+				return
 			}
 		}
 		if slices.Max(f.StdDevs) == 0 {
