@@ -71,16 +71,17 @@ func TestRestartsLeaveAPlateau(t *testing.T) {
 
 func TestWhereRestartsBegin(t *testing.T) {
 	given := []float64{-4, 7}
-	o := mustNew(t, filled(2, 1), 1, cmaes.WithSeed(1), cmaes.WithBounds([]float64{-5, -inf}, []float64{5, inf}),
-		cmaes.WithRestarts(cmaes.IPOP), cmaes.WithRestartPoints(given))
+	options := []cmaes.Option{cmaes.WithSeed(1), cmaes.WithBounds([]float64{-5, -inf}, []float64{5, inf}), cmaes.WithRestarts(cmaes.IPOP)}
+	_, first := runsOf(t, mustNew(t, filled(2, 1), 1, append(options, cmaes.WithMaxEvaluations(2000))...), sphere)
+	o := mustNew(t, filled(2, 1), 1, append(options, cmaes.WithRestartPoints(given))...)
 	_, means := runsOf(t, o, sphere)
 	if res := o.Result(); res.Restarts != 9 || !res.Stop.Converged() {
 		t.Fatalf("without a target or a budget: %+v", res)
 	}
 	wantSame(t, means[1], given)
 	// The open variable starts at x0, until the runs have repeated each other.
-	if means[2][1] != 1 || !slices.ContainsFunc(means[3:], func(m []float64) bool { return m[1] != 1 }) {
-		t.Errorf("the runs began at %v", means)
+	if first[1][1] != 1 || !slices.ContainsFunc(means[2:], func(m []float64) bool { return m[1] != 1 }) {
+		t.Errorf("the runs began at %v, and after the given point at %v", first, means)
 	}
 	for i := 2; i < len(means); i++ {
 		if means[i][0] == means[i-1][0] || math.Abs(means[i][1]-1) > 5 {
