@@ -31,6 +31,8 @@ type Process struct {
 	// By pair of points. Of locals and k, only the upper triangles hold.
 	dots, locals, k kernel.Matrix
 	u, spare        kernel.Matrix // the Cholesky factor of k, and scratch
+
+	vectors, weighted kernel.Matrix // scratch for the derivatives
 }
 
 const (
@@ -42,10 +44,8 @@ const (
 func (p *Process) Fit(data Data, prior Prior) bool {
 	size := len(data.Values)
 	p.Data, p.prior, p.norm2 = data, prior, make([]float64, size)
-	if p.k.Rows != size {
-		for _, m := range []*kernel.Matrix{&p.dots, &p.locals, &p.k, &p.u, &p.spare} {
-			*m = kernel.NewMatrix(size, size)
-		}
+	for _, m := range []*kernel.Matrix{&p.dots, &p.locals, &p.k, &p.u, &p.spare} {
+		m.Resize(size, size)
 	}
 	kernel.Dots(&p.dots, &p.Points, &p.Points)
 	for i := range size {
@@ -105,7 +105,9 @@ func (p *Process) Predict(z []float64) (mean, deviation float64) {
 func (p *Process) Derivatives(z []float64) (gradient []float64, hessian *mat.SymDense) {
 	n, own := len(z), kernel.Dot(z, z)
 	// Each point gives two outer products: of itself, and of its offset from z.
-	vectors, scratch := kernel.NewMatrix(2*len(p.alpha), n), kernel.NewMatrix(2*len(p.alpha), n)
+	vectors, scratch := &p.vectors, &p.weighted
+	vectors.Resize(2*len(p.alpha), n)
+	scratch.Resize(2*len(p.alpha), n)
 	slopes, bends := make([]float64, vectors.Rows), make([]float64, vectors.Rows)
 	round := 2 * p.prior.Variances[Round] * kernel.Dot(p.alpha, p.norm2)
 	diagonal := round
@@ -121,11 +123,11 @@ func (p *Process) Derivatives(z []float64) (gradient []float64, hessian *mat.Sym
 		diagonal += slope
 	}
 	gradient = make([]float64, n)
-	kernel.Combine(gradient, slopes, &vectors)
+	kernel.Combine(gradient, slopes, vectors)
 	floats.AddScaled(gradient, round, z)
 	h := kernel.NewMatrix(n, n)
 	h.SetIdentity()
-	kernel.AddOuter(&h, diagonal, &vectors, bends, &scratch)
+	kernel.AddOuter(&h, diagonal, vectors, bends, scratch)
 	return gradient, symmetric(&h)
 }
 

@@ -127,18 +127,47 @@ func SolveUpper(x []float64, u *Matrix) {
 
 // Invert sets inverse to that of u'u, for u from [Cholesky]. Scratch must have the same shape.
 func Invert(inverse, u, scratch *Matrix) {
-	InvertUpper(scratch, u)
-	Dots(inverse, scratch, scratch)
+	n := u.Rows
+	require(scratch.is(n, n))
+	InvertUpper(inverse, u)
+	for i := range n {
+		for j, x := range inverse.Row(i) {
+			scratch.Data[j*scratch.Stride+i] = x
+		}
+	}
+	var p product
+	p.set(inverse, scratch, scratch)
+	p.transpose()
+	p.compute(n, n, n, 0, upperA|upperC)
+	for i := range n {
+		row := inverse.Row(i)[:i]
+		for j := range row {
+			row[j] = inverse.Data[j*inverse.Stride+i]
+		}
+	}
 }
 
-// InvertUpper sets inverse to that of u itself, by back substitution.
+// InvertUpper sets inverse to that of u itself, by back substitution. The strips below a strip
+// act on it in one product.
 func InvertUpper(inverse, u *Matrix) {
 	n := u.Rows
-	for i := n - 1; i >= 0; i-- {
-		row, factor, below := inverse.Row(i), u.Row(i), inverse.Slice(i+1, n)
-		Combine(row, factor[i+1:], &below)
-		row[i] = -1
-		Axpby(row, -1/factor[i], row, 0)
+	require(u.is(n, n) && inverse.is(n, n))
+	clear(inverse.Data[:n*inverse.Stride])
+	for top := padded(n) - stripRows; top >= 0; top -= stripRows {
+		end := min(top+stripRows, n)
+		if end < n {
+			p := product{cRow: inverse.Stride, aRow: u.Stride, aCol: 1, bRow: inverse.Stride, upperB: true}
+			p.c, p.a, p.b = inverse.Data[top*p.cRow+end:], u.Data[top*p.aRow+end:], inverse.Data[end*p.bRow+end:]
+			p.run(span{0, stripRows}, span{0, n - end}, n-end, 0, dense)
+		}
+		for i := end - 1; i >= top; i-- {
+			row, factor := inverse.Row(i)[i:], u.Row(i)[i:]
+			row[0] = -1
+			for k := 1; k < end-i; k++ {
+				addScaled(row[k:], factor[k], inverse.Row(i + k)[i+k:])
+			}
+			axpby(row, -1/factor[0], row, 0)
+		}
 	}
 }
 

@@ -97,3 +97,19 @@ func TestSolve(t *testing.T) {
 		}
 	})
 }
+
+func TestInvert(t *testing.T) {
+	eachPath(t, func(f *fixture) {
+		for _, n := range sizes {
+			u, inverse, product := f.upper(n), f.matrix(n, n), f.matrix(n, n)
+			isIdentity := func(i, j int) { f.near(at(product, i, j), max(0, 1-math.Abs(float64(i-j))), n, i, j) }
+			InvertUpper(inverse, u)
+			Mul(product, u, inverse, 0)
+			each(product, isIdentity)
+
+			Invert(inverse, u, f.matrix(n, n))
+			Mul(product, f.gram(u), inverse, 0)
+			each(product, isIdentity)
+		}
+	})
+}

@@ -19,11 +19,7 @@ type Matrix struct {
 // NewMatrix returns a zero matrix whose rows start on cache lines.
 func NewMatrix(rows, cols int) Matrix {
 	require(rows >= 0 && cols >= 0)
-	stride := padded(cols)
-	if stride > 0 && stride%(16*lanes) == 0 {
-		// Otherwise a column would fall into a few sets of the cache.
-		stride += lanes
-	}
+	stride := strideFor(cols)
 	size := rows * stride
 	data := make([]float64, size+lanes-1)
 	skip := int(-uintptr(unsafe.Pointer(&data[0])) / unsafe.Sizeof(data[0]) % lanes)
@@ -69,6 +65,15 @@ func (m *Matrix) is(rows, cols int) bool {
 // covers reports whether m is sound and has at least the given shape.
 func (m *Matrix) covers(rows, cols int) bool {
 	return m.Rows >= rows && m.Cols >= cols && m.sound()
+}
+
+// strideFor avoids the strides at which a column would fall into a few sets of the cache.
+func strideFor(cols int) int {
+	stride := padded(cols)
+	if stride > 0 && stride%(16*lanes) == 0 {
+		stride += lanes
+	}
+	return stride
 }
 
 // padded rounds n up to whole vectors.

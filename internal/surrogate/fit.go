@@ -70,8 +70,8 @@ func (m *Model) Fit(frame Frame) bool {
 	if size < 3 {
 		return false
 	}
-	if m.k.Rows != size {
-		m.k, m.u, m.spare = kernel.NewMatrix(size, size), kernel.NewMatrix(size, size), kernel.NewMatrix(size, size)
+	for _, square := range []*kernel.Matrix{&m.k, &m.u, &m.spare} {
+		square.Resize(size, size)
 	}
 	m.frame, m.z = frame, frame.features(m.points)
 	m.noise = m.noise[:0]
