@@ -22,10 +22,11 @@ type search struct {
 	rng *random.Generator
 }
 
-// newSearch returns one in two variables, with a first population of six. Its view has room for
-// the samples of a survey.
+// newSearch returns one in two variables, with a first population of six, and the second at least
+// -10. Its view has room for the samples of a survey.
 func newSearch(t *testing.T, seed uint64) search {
 	s := settings.Default([]float64{0, 0}, 1)
+	s.Lower, s.Upper = []float64{math.Inf(-1), -10}, []float64{math.Inf(1), math.Inf(1)}
 	s.Restarts, s.Budget = settings.Some(settings.BIPOP), settings.Some(math.MaxInt32)
 	v := parttest.New(t, &s, 200)
 	return search{restart.New(new(restart.State), &s, v.Space).(restart.Portfolio), v, random.Seeded(seed)}
@@ -182,4 +183,19 @@ func TestASurveyAveragesWhereTheTrendIsFaint(t *testing.T) {
 			t.Errorf("ranks without a trend leave the scale at %v", s.Survey.Scale)
 		}
 	})
+}
+
+func TestASurveyKeepsClearOfABound(t *testing.T) {
+	s := newSearch(t, 1)
+	s.skipTo(restart.Surveyed)
+	if advice := s.moveTo([]float64{0, 0}, 0.5, 0); len(advice.Moves) > 0 {
+		t.Errorf("far from the bound the advice is %+v", advice)
+	}
+	var advice *part.Advice
+	for range 20 {
+		advice = s.moveTo([]float64{0, -10}, 0.5, 0)
+	}
+	if moves := advice.Moves; len(moves) != 1 || moves[0].K != 1 || moves[0].Mean != -10 || moves[0].Factor >= 1 {
+		t.Errorf("on the bound the advice is %+v", advice)
+	}
 }

@@ -73,7 +73,24 @@ func (s *Survey) hold(v *part.View) *part.Advice {
 	if s.Over {
 		return &part.Advice{End: stop.Stagnation}
 	}
-	return &part.Advice{Rescale: s.Scale / width(v)}
+	rescale := s.Scale / width(v)
+	return &part.Advice{Rescale: rescale, Moves: s.keepClear(v, rescale)}
+}
+
+// keepClear narrows the coordinates that are close to a bound. Beyond it lies the trend's mirror
+// image, which would draw the centre there.
+func (s *Survey) keepClear(v *part.View, rescale float64) (moves []cma.Move) {
+	d, box := v.Distribution, &v.Home.Box
+	for k := range box.Len() {
+		low, high := box.Mirrors(k)
+		room := min(s.Centre[k]-low, high-s.Centre[k])
+		allowed := max(room/2.5, 0.3*s.Scale*v.Home.Unit[k])
+		if factor := allowed / (rescale * d.Deviation(k)); factor < 1 {
+			// Gradually, for the centre may only be passing by.
+			moves = append(moves, cma.Move{K: k, Mean: d.Mean[k], Factor: max(factor, 0.75)})
+		}
+	}
+	return moves
 }
 
 func (s *Survey) isSound(n int) bool {
