@@ -135,6 +135,15 @@ func TestOnlyFailures(t *testing.T) {
 	}
 }
 
+func TestTheBottomOfARoundedBowlIsSoonAccepted(t *testing.T) {
+	f := func(x []float64) float64 { return 1 + math.Round(100*sphereAt(3)(x))/100 }
+	wantMedianBelow(t, "evaluations", 4000, func(t *testing.T, seed uint64) float64 {
+		res := minimize(t, f, filled(2, 0), 1, cmaes.WithSeed(seed))
+		wantSolved(t, res, 1.005, 20_000)
+		return float64(res.Evaluations)
+	})
+}
+
 func TestPlateausAreNotConvergence(t *testing.T) {
 	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
 		for _, setting := range []cmaes.Option{seed, cmaes.WithClassic()} {

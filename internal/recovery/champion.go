@@ -22,6 +22,7 @@ type Champion struct {
 
 	Agreed   bool // an attempt has ended with its cost
 	Meetings int  // the attempts that have ended at its place, too
+	Returns  int  // or close by, which is all that a plateau allows
 
 	// Variables.
 	NoEffect []int
@@ -106,6 +107,10 @@ func (c *Champion) take(v *part.View, g *Glance, s *settings.Settings) {
 	if g.Standing == Leading {
 		*c = Champion{Far: far}
 	}
+	if c.X != nil {
+		apart, _ := c.distance(v)
+		c.Returns += num.Count(apart <= 0.1)
+	}
 	c.X, c.Cost = slices.Clone(v.Totals.Best.X), v.Totals.Best.Cost
 	c.Far = slices.DeleteFunc(c.Far, func(j int) bool { return !slices.Contains(far, j) })
 	// Equal costs in two places are chance if the costs still fall from there.
@@ -148,10 +153,13 @@ func (c *Champion) noteScan(s *Scan) {
 // patience returns how many futile attempts the champion must see off, unless it is proven.
 // Variables that are simply unused hide no plateau, and nor does a cost of next to nothing.
 // A plateau far out is no trap if the first run and all attempts have ended in one clear bowl.
+// A small one to which all attempts return is the bottom of a bowl whose costs are rounded.
 func (c *Champion) patience(attempts int) int {
 	switch {
 	case c.Agreed && c.Signs.has(Rough) && !c.Signs.has(Shallow), c.Signs == Shallow && c.Meetings == attempts:
 		return 1
+	case c.Agreed && c.Signs.has(Level) && c.Returns == attempts:
+		return 3
 	case c.Agreed && c.Signs&^(Kinked|Idle|Narrow|Far|Level) == 0 && (c.Inert || !c.Sizeable && !c.Signs.has(Level)):
 		return 3
 	}
