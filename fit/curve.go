@@ -6,8 +6,7 @@ import (
 	"math"
 
 	"github.com/cmaes/cmaes"
-	"github.com/cmaes/cmaes/internal/fault"
-	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/squares"
 )
 
 // Curve is the problem of fitting y = Model(x, parameters) to points. Its residuals are
@@ -29,34 +28,11 @@ type Curve struct {
 
 // Fit finds the parameters, starting at those given. It is otherwise like [Squares.Fit].
 func (c Curve) Fit(ctx context.Context, start []float64, options ...cmaes.Option) (Result, error) {
-	if err := c.Check(); err != nil {
+	if err := squares.CheckCurve(c.Model, c.X, c.Y, c.Errors); err != nil {
 		return noResult, err
 	}
 	q := Squares{Residuals: c.residuals, Standardized: c.Errors != nil && !c.Relative, Robust: c.Robust, Profile: c.Profile, Level: c.Level}
 	return q.Fit(ctx, start, options...)
-}
-
-// Check returns the first fault of the model or the data, as [Curve.Fit] would.
-func (c Curve) Check() error {
-	switch {
-	case c.Model == nil:
-		return fault.Invalid("Model is nil")
-	case len(c.X) == 0:
-		return fault.Invalid("X is empty")
-	case len(c.Y) != len(c.X):
-		return fault.Invalid("Y has length %d, but X has length %d", len(c.Y), len(c.X))
-	case c.Errors != nil && len(c.Errors) != len(c.X):
-		return fault.Invalid("Errors has length %d, but X has length %d", len(c.Errors), len(c.X))
-	}
-	for i, x := range c.X {
-		switch {
-		case !num.IsFinite(x) || !num.IsFinite(c.Y[i]):
-			return fault.Invalid("X[%d] = %v and Y[%d] = %v must be finite: leave out missing points", i, x, i, c.Y[i])
-		case c.Errors != nil && !num.IsPositive(c.Errors[i]):
-			return fault.Invalid("Errors[%d] = %v must be positive and finite", i, c.Errors[i])
-		}
-	}
-	return nil
 }
 
 func (c Curve) residuals(_ context.Context, parameters []float64) ([]float64, error) {

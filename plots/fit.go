@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/cmaes/cmaes/fit"
+	"github.com/cmaes/cmaes/internal/squares"
 )
 
 // Fit shows data with the fitted curve and its confidence band, and below them the residuals.
@@ -40,7 +41,7 @@ var (
 )
 
 func (f Fit) compose(format Format) (sheet, error) {
-	if err := f.Curve.Check(); err != nil {
+	if err := squares.CheckCurve(f.Curve.Model, f.Curve.X, f.Curve.Y, f.Curve.Errors); err != nil {
 		return sheet{}, err
 	}
 	switch residuals := len(f.Result.Residuals); {

@@ -34,5 +34,9 @@ func TestFitDrawsWhatTheResultHas(t *testing.T) {
 		if err := (plots.Fit{Curve: c.curve}).Write(io.Discard, plots.PNG); !errors.Is(err, plots.ErrEmpty) {
 			t.Errorf("%s without a result: got %v", name, err)
 		}
+		c.curve.Y = nil
+		if err := (plots.Fit{Curve: c.curve, Result: res}).Write(io.Discard, plots.PNG); !errors.Is(err, cmaes.ErrInvalidArgument) {
+			t.Errorf("%s without Y: got %v", name, err)
+		}
 	}
 }
