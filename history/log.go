@@ -47,8 +47,11 @@ func OpenLog(path string) (*Log, error) {
 	}
 	l := &Log{path: path}
 	_, err = ReadLog(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		err = durable.Replace(path, nil)
+	case err != nil:
+		return nil, err
 	}
 	if err == nil {
 		err = l.sync() // a file that cannot be written is refused before any call is paid for

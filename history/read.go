@@ -18,7 +18,8 @@ import (
 var ErrFormat = errors.New("history: the file is not such a log")
 
 // ReadLog returns the evaluations in a file that a [Log] wrote, in the file's order.
-// A failed one has the value NaN, and the text of its error if it had one.
+// A failed one has the value NaN, and the text of its error if it had one. An empty file is a log
+// without evaluations.
 //
 // The file may have been saved by a spreadsheet, with another separator, decimal
 // commas, and columns moved or added. It needs only the columns value and x0, x1 and
