@@ -93,8 +93,8 @@ func newOracle(dimension, population int, full bool) *oracle {
 		o.diagonal = learner(n, 1.5, 1.5, 1)
 		return o
 	}
-	o.diagonal = learner(n, 0.5, 1, 1)
-	o.shape = learner(n*(n+1)/2, min(max(1.3, 2.7*haste), 0.3*lambda), 2*(1+0.8*min(1, pairs/n)*usual*usual), 1.5)
+	o.diagonal = learner(n, 0.7, 1, 1)
+	o.shape = learner(n*(n+1)/2, min(max(1.3, 2.7*haste*math.Sqrt(30/max(n, 30))), 0.3*lambda), 2*(1+0.8*min(1, pairs/n)*usual*usual), 1.5)
 	o.shape.cStep = 0.9 * o.shape.c1
 	o.gap = max(1, int(1.8*usual+0.45/(math.Sqrt(n)*(o.shape.c1+o.shape.cMu-o.shape.cStep))))
 	o.cycle = max(40, int(4*math.Sqrt(n)))
@@ -315,6 +315,7 @@ func TestDefaultFollowsTheOracle(t *testing.T) {
 		{Full, 5, 8, []string{"decomposition", "damping", "stall", "long path"}},
 		{Full, 10, 10, []string{"decomposition", "damping", "stall", "long path"}},
 		{Full, 21, 30, []string{"decomposition", "damping", "stall", "long path"}},
+		{Full, 32, 14, nil},
 		{Diagonal, 3, 40, []string{"stall", "long path"}},
 		{Diagonal, 12, 11, []string{"stall", "long path"}},
 		{Diagonal, 90, 4, nil}, // too few samples to be made orthogonal

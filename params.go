@@ -143,15 +143,17 @@ type pace struct{ c1, cMu, cc float64 }
 var (
 	diagonalPace = pace{1.5, 1.5, 1}
 	// Beside a full shape, a fast diagonal chases what are really correlations.
-	decodingPace = pace{0.5, 1, 1}
+	decodingPace = pace{0.7, 1, 1}
 )
 
-// shapePace returns the pace of a full shape. Its path is as good as the steps are, and the
-// rank-μ update gains from samples in pairs.
+// shapePace returns the pace of a full shape. Its path is as good as the steps are, but in many
+// variables a fast one leaves chance correlations, which hold up the diagonal. The rank-μ update
+// gains from samples in pairs.
 func (s *strategy) shapePace() pace {
-	paired := min(1, float64(s.mirrored)/float64(s.n))
+	n := float64(s.n)
+	few, paired := min(1, math.Sqrt(30/n)), min(1, float64(s.mirrored)/n)
 	return pace{
-		c1:  min(max(1.3, 2.7*s.haste), 0.3*float64(s.lambda)),
+		c1:  min(max(1.3, 2.7*s.haste*few), 0.3*float64(s.lambda)),
 		cMu: 2 + 1.6*paired*s.usual*s.usual,
 		cc:  1.5,
 	}

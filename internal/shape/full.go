@@ -151,7 +151,7 @@ func (f *Full) Adapt(u *Update) {
 // fold moves M into A through its Cholesky factor.
 func (f *Full) fold(u *Update) {
 	ok := kernel.Cholesky(&f.u, &f.pending)
-	if !ok || !f.isMild() {
+	if !ok || !f.isMild() && !f.keepsLimit() {
 		ok = f.limitShrinkage()
 		ok = ok && kernel.Cholesky(&f.u, &f.pending)
 	}
@@ -186,24 +186,28 @@ func (f *Full) isMild() bool {
 	return math.Abs(excess-2*math.Log(root)) < least-1-lnLeast
 }
 
-// limitShrinkage pulls M towards I until it keeps to the limit. M - least·I has a
-// Cholesky factor exactly when that holds.
+// keepsLimit is the exact test, for M - least·I has a Cholesky factor just then. It leaves u alone.
+func (f *Full) keepsLimit() bool {
+	addToDiagonal(&f.pending, -least)
+	ok := kernel.Cholesky(&f.spare, &f.pending)
+	addToDiagonal(&f.pending, least)
+	return ok
+}
+
+// limitShrinkage pulls M, which is beyond the limit, towards I until it keeps to it.
 func (f *Full) limitShrinkage() (ok bool) {
 	const pull, tries = 0.8, 50
 	for range tries {
-		addToDiagonal(&f.pending, -least)
-		ok = kernel.Cholesky(&f.u, &f.pending)
-		addToDiagonal(&f.pending, least)
-		if ok {
-			break
-		}
 		for i := range f.pending.Rows {
 			row := f.pending.Row(i)
 			kernel.Axpby(row, 0, row, pull)
 		}
 		addToDiagonal(&f.pending, 1-pull)
+		if f.keepsLimit() {
+			return true
+		}
 	}
-	return ok
+	return false
 }
 
 func addToDiagonal(m *kernel.Matrix, x float64) {
