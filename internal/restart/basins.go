@@ -2,7 +2,6 @@ package restart
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/cmaes/cmaes/internal/part"
@@ -66,14 +65,4 @@ func (b Basins) catching(v *part.View) *Basin {
 		}
 	}
 	return nil
-}
-
-// apart returns the root mean square of the differences between two places, in units.
-func apart(g, h, unit []float64) float64 {
-	sum := 0.0
-	for k := range g {
-		difference := (g[k] - h[k]) / unit[k]
-		sum += difference * difference
-	}
-	return math.Sqrt(sum / float64(len(g)))
 }

@@ -17,7 +17,7 @@ type Kind int
 const (
 	Local    Kind = iota // the first population with shorter steps: for optima without a trend
 	Wide                 // a growing population: for optima with a trend
-	Surveyed             // a survey, and a run with short steps from its centre: for a trend under deep ripples
+	Surveyed             // a survey, and a descent from its centre: for a trend under deep ripples
 	kinds
 )
 
@@ -31,6 +31,7 @@ type Accounts struct {
 	// Of the present run.
 	At       Basin // where it is, and its best cost
 	Survey   Survey
+	Descent  Descent
 	Width    float64 // when it last made progress,
 	Progress int     // and the generation
 }
@@ -69,6 +70,9 @@ func (p Portfolio) Review(v *part.View) *part.Advice {
 	if p.isLost(v) {
 		return &part.Advice{End: stop.Stagnation}
 	}
+	if p.Descent.Width > 0 {
+		return p.Descent.restrain(v)
+	}
 	return nil
 }
 
@@ -89,6 +93,7 @@ func (p Portfolio) Next(v *part.View, rng *random.Generator) part.Start {
 	if survey.Over {
 		from.Origin, from.Sigma = survey.Centre, fineShare*min(survey.Scale, firstScale)
 		from.Lambda = p.population(v, math.Ldexp(8, p.Surveys-1))
+		p.Descent.Width = from.Sigma
 		return from
 	}
 
@@ -125,7 +130,8 @@ func (p Portfolio) book(v *part.View) {
 			p.Leader = p.Kind
 		}
 	}
-	p.Began, p.At, p.Survey = v.Totals.Evaluations, Basin{}, Survey{}
+	p.Began = v.Totals.Evaluations
+	p.At, p.Survey, p.Descent = Basin{}, Survey{}, Descent{}
 }
 
 // due returns the kind that is furthest behind its share.
@@ -164,5 +170,5 @@ func (a *Accounts) isSound(n int) bool {
 	isUnsound := func(b Basin) bool { return len(b.Place) != n }
 	fits := func(g []float64) bool { return len(g) == 0 || len(g) == n }
 	return num.AreBelow(int(kinds), int(a.Kind), int(a.Leader)) && !slices.ContainsFunc(a.Basins, isUnsound) &&
-		fits(a.At.Place) && a.Survey.isSound(n)
+		fits(a.At.Place) && a.Survey.isSound(n) && num.IsFinite(a.Descent.Width)
 }

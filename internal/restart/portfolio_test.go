@@ -144,17 +144,21 @@ func TestARunEndsIfItDriftsBehindTheBest(t *testing.T) {
 	}
 }
 
-// survey runs one about a centre, on a bowl under ripples of a depth. It returns the generations held.
+// bowl returns one about a centre, under ripples of a depth.
+func (s search) bowl(centre []float64, depth float64) func([]float64) float64 {
+	return func(x []float64) float64 { return floats.Distance(x, centre, 2) + depth*s.rng.Uniform() }
+}
+
+// survey runs one in such a bowl, and returns the generations held.
 func (s search) survey(centre []float64, depth float64) (held int) {
 	s.skipTo(restart.Surveyed)
-	cost := func(x []float64) float64 { return floats.Distance(x, centre, 2) + depth*s.rng.Uniform() }
 	for g := 0; g < 100 && !s.Survey.Over; g++ {
 		// The means lie to either side in turn.
 		side := 0.1 * float64(1-2*(g%2))
 		place := []float64{centre[0] + side, centre[1] - side}
 		copy(s.v.Distribution.Mean, place)
 		s.v.SetSigma(0.5)
-		s.v.EvaluateRows(cost, s.v.Sample(s.rng))
+		s.v.EvaluateRows(s.bowl(centre, depth), s.v.Sample(s.rng))
 		if s.moveTo(place, 0.5, 0) != nil {
 			held++
 		}
@@ -197,5 +201,24 @@ func TestASurveyKeepsClearOfABound(t *testing.T) {
 	}
 	if moves := advice.Moves; len(moves) != 1 || moves[0].K != 1 || moves[0].Mean != -10 || moves[0].Factor >= 1 {
 		t.Errorf("on the bound the advice is %+v", advice)
+	}
+}
+
+func TestADescentNarrowsSlowlyUntilTheBowlIsSmooth(t *testing.T) {
+	for depth, restrained := range map[float64]bool{0: false, 1e6: true} {
+		s, centre := newSearch(t, 1), []float64{3, -2}
+		s.survey(centre, 3.5)
+		sigma := s.next().Sigma
+		var advice *part.Advice
+		for range 30 {
+			sigma /= 2
+			copy(s.v.Distribution.Mean, centre)
+			s.v.SetSigma(sigma)
+			s.v.EvaluateRows(s.bowl(centre, depth), s.v.Sample(s.rng))
+			advice = s.moveTo(centre, sigma, 0)
+		}
+		if (advice != nil && advice.Rescale > 1) != restrained {
+			t.Errorf("under ripples of %v the advice is %+v", depth, advice)
+		}
 	}
 }

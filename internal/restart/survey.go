@@ -22,15 +22,12 @@ type Survey struct {
 	Scale  float64   // the width at which it is held
 	First  float64   // the scale at which the average began
 	Held   int       // generations in the average
-	Trend  float64   // a fading average of bowlness
-	Over   bool      // the centre is known
+	Trend  Trend
+	Over   bool // the centre is known
 }
 
 // The constants are empirical, from BBOB instances 6 and up. Widths are relative to the caller's.
 const (
-	// Smooth bowls give a bowlness of about 0.8, and bowls that are rough at every scale 0.6.
-	clearTrend, faintTrend, noTrend = 0.45, 0.22, 0.1
-
 	firstScale     = 0.5
 	widestScale    = 1.5
 	narrowestScale = 0.01 // further down, a lost trend mostly means a ridge or a plateau
@@ -45,7 +42,7 @@ func (s *Survey) isHolding(v *part.View) bool {
 	if len(s.Centre) == 0 || s.Scale < narrowestScale {
 		return false
 	}
-	s.Trend += 0.2 * (bowlness(v.Population) - s.Trend)
+	s.Trend.observe(v.Population)
 	if s.Trend <= clearTrend {
 		return true
 	}
@@ -100,28 +97,22 @@ func (s *Survey) isSound(n int) bool {
 	return len(s.Centre) == n && num.AllFinite(s.Centre) && num.IsPositive(s.Scale) && s.Held >= 0
 }
 
-// bowlness returns the correlation between the samples' ranks and their squared distances from the mean.
-func bowlness(p *cma.Population) float64 {
-	lambda := float64(p.Lambda())
-	mean := floats.Sum(p.Norm2) / lambda
-	var product, squares float64
-	for rank, row := range p.Order {
-		excess := p.Norm2[row] - mean
-		product += float64(rank) * excess
-		squares += excess * excess
-	}
-	if !num.IsPositive(squares) {
-		return 0
-	}
-	return product / math.Sqrt(squares*lambda*(lambda*lambda-1)/12)
+// A Descent is the run that follows a survey. Where the landscape is rough at every scale, each
+// scale has its own choice among optima, and a run that narrows as fast as it can makes it in haste.
+type Descent struct {
+	Width float64 // after the latest generation; zero unless the run is a descent
+	Trend Trend
 }
 
-// width returns the root mean square of a run's deviations, relative to the caller's.
-func width(v *part.View) float64 {
-	sum := 0.0
-	for k, unit := range v.Home.Unit {
-		deviation := v.Distribution.Deviation(k) / unit
-		sum += deviation * deviation
+// restrain takes in a generation, and slows the narrowing until the bowl is smooth.
+func (d *Descent) restrain(v *part.View) *part.Advice {
+	d.Trend.observe(v.Population)
+	least := d.Width * math.Exp(-0.5/float64(v.Home.Dimension()))
+	d.Width = width(v)
+	if d.Width >= least || d.Trend >= smoothTrend {
+		return nil
 	}
-	return math.Sqrt(sum / float64(len(v.Home.Unit)))
+	advice := part.Advice{Rescale: least / d.Width}
+	d.Width = least
+	return &advice
 }
