@@ -60,6 +60,12 @@ func TestBIPOPSeesATrendThroughDeepRipples(t *testing.T) {
 	})
 }
 
+// The budget suffices for each kind of run.
+func TestBIPOPRestoresAnywhere(t *testing.T) {
+	o := mustNew(t, filled(3, 3), 2, cmaes.WithSeed(1), cmaes.WithRestarts(cmaes.BIPOP), cmaes.WithMaxEvaluations(12_000))
+	wantRestoresAnywhere(t, o, rotated(rastrigin, 3))
+}
+
 func TestRestartsLeaveAPlateau(t *testing.T) {
 	overSeeds(t, func(t *testing.T, seed cmaes.Option) {
 		for _, rule := range []cmaes.Restarts{cmaes.IPOP, cmaes.BIPOP} {
