@@ -40,7 +40,7 @@ func alter(v reflect.Value) {
 
 func TestMatchNamesTheFieldThatDiffers(t *testing.T) {
 	// These are listed, so that a new field without a name fails.
-	mayChange := []string{"Budget", "TimeLimit", "CallTimeLimit", "Tolerant", "Workers"}
+	mayChange := []string{"Budget", "TimeLimit", "CallTimeLimit", "Tolerant", "Workers", "MostOut"}
 	names := map[string]bool{"": true}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[settings.Settings]()) {
 		if field.Anonymous || !field.IsExported() {
