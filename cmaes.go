@@ -48,7 +48,8 @@ type optimizer struct {
 	queue  inject.Queue
 	states checkpoint.Parts
 	view   part.View
-	latest part.Answer // scratch
+	latest part.Answer    // scratch
+	heard  ledger.Reading // scratch
 
 	session session
 }

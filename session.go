@@ -218,8 +218,8 @@ func (o *optimizer) hear(q *ledger.Request, reading *ledger.Reading) {
 	for _, listener := range o.listeners {
 		x := make([]float64, len(o.space.X0))
 		o.ledger.Point(x, q)
-		own := *reading // or every call would move to the heap, with a listener or without
-		listener.Hear(&o.view, x, q, &own)
+		o.heard = *reading // lent in its place, or every call would move to the heap
+		listener.Hear(&o.view, x, q, &o.heard)
 	}
 }
 
