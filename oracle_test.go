@@ -96,6 +96,7 @@ func newOracle(dimension, population int, full bool) *oracle {
 	o.diagonal = learner(n, 0.7, 1, 1)
 	o.shape = learner(n*(n+1)/2, min(max(1.3, 2.7*haste*math.Sqrt(30/max(n, 30))), 0.3*lambda), 2*(1+0.8*min(1, pairs/n)*usual*usual), 1.5)
 	o.shape.cStep = 0.9 * o.shape.c1
+	o.shape.negative *= 1 - 4.5/max(n, 15)
 	o.gap = max(1, int(1.8*usual+0.45/(math.Sqrt(n)*(o.shape.c1+o.shape.cMu-o.shape.cStep))))
 	o.cycle = max(40, int(4*math.Sqrt(n)))
 	return o

@@ -240,8 +240,12 @@ func (r rates) active(s *selection) rates {
 // centred takes most of the latest step out of the rank-one update. The square of a path
 // holds the products of different steps, which show where the mean keeps its course and where
 // it zigzags, and each step's own square, which only lengthens the steep directions.
-func (r rates) centred() rates {
+//
+// In few variables the negative weights make room for this. Together they would keep
+// running into the limit on a fold's shrinkage, which costs time and gains nothing.
+func (r rates) centred(n float64) rates {
 	r.cStep = 0.9 * r.c1
+	r.negative *= 1 - 0.3*min(1, 15/n)
 	return r
 }
 

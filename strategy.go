@@ -110,7 +110,7 @@ func (s *strategy) buildModel(root *kernel.Matrix, t *settings.Tuning) {
 	default:
 		full := s.decodingRates(n, n*(n+1)/2, s.shapePace())
 		s.diagRates = s.decodingRates(n, n, decodingPace).slowed(full, t).active(&s.selection)
-		s.shapeRates = full.override(t).active(&s.selection).centred()
+		s.shapeRates = full.override(t).active(&s.selection).centred(n)
 		s.Shape = shape.NewFull(root, &s.shapeUpdate, s.schedule(), newAxesSolver)
 	}
 }
