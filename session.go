@@ -220,6 +220,7 @@ func (o *optimizer) hear(q *ledger.Request, reading *ledger.Reading) {
 		o.ledger.Point(x, q)
 		o.heard = *reading // lent in its place, or every call would move to the heap
 		listener.Hear(&o.view, x, q, &o.heard)
+		*reading = o.heard
 	}
 }
 
