@@ -11,6 +11,7 @@ type backlog struct {
 	z, scratch kernel.Matrix // with room for more rows than v has entries
 	v          []float64
 	decay      float64
+	room       int // the rows at which it is full, though a change of population may have left more
 }
 
 // BacklogState is the state of a backlog.
@@ -25,8 +26,8 @@ const backlogRows = 64
 
 // newBacklog returns one for updates like z, which are due after gap of them at the latest.
 func newBacklog(z *kernel.Matrix, gap int) backlog {
-	var b backlog
-	b.reserve(z.Rows*max(1, min(gap, backlogRows/z.Rows)), z.Cols)
+	b := backlog{room: z.Rows * max(1, min(gap, backlogRows/z.Rows))}
+	b.reserve(b.room, z.Cols)
 	return b
 }
 
@@ -45,7 +46,7 @@ func (b *backlog) add(u *Update) (hasRoom bool) {
 	}
 	copy(b.z.Data[len(b.v)*b.z.Stride:], u.Z.Data)
 	b.v = append(b.v, u.V...)
-	return len(b.v)+len(u.V) <= cap(b.v)
+	return len(b.v)+len(u.V) <= b.room
 }
 
 // applyTo updates the upper triangle of m, and empties the backlog.
