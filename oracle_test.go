@@ -71,13 +71,13 @@ func newOracle(dimension, population int, full bool) *oracle {
 	usual := min(1, (4+math.Floor(3*math.Log(n)))/lambda)
 	pairs := max(0, min(lambda-n, math.Floor(lambda/2)))
 	wide := n / (n + 1.5*lambda)
-	haste := min(1, math.Pow(3*wide, 2))
+	haste := max(wide, usual*min(1, math.Pow(3*wide, 2)))
 	o.repulsion = 0.9 * haste
 	o.muEffStep = 1 / stepVariance(o.meanWeights(), pairs)
 	o.cSigma = min(1, (1.15+1.4*wide*wide)*(o.muEff+2)/(n+o.muEff+5))
 	o.dSigma = (1 - 0.55*haste) * (1 + o.cSigma + 2*max(0, math.Sqrt((o.muEff-1)/(n+1))-1))
 	if pairs > 0 {
-		o.cLength = 0.2 * usual
+		o.cLength = 0.2 * usual * usual
 	}
 
 	learner := func(free, pace1, paceMu, paceC float64) (r oracleRates) {
@@ -94,7 +94,7 @@ func newOracle(dimension, population int, full bool) *oracle {
 		return o
 	}
 	o.diagonal = learner(n, 0.7, 1, 1)
-	o.shape = learner(n*(n+1)/2, min(max(1.3, 2.7*haste*math.Sqrt(30/max(n, 30))), 0.3*lambda), 2*(1+0.8*min(1, pairs/n)*usual*usual), 1.5)
+	o.shape = learner(n*(n+1)/2, min(max(1.3, 2.7*haste*math.Sqrt(30/max(n, 30))), 0.3*lambda), 2*(1+0.8*min(1, pairs/n)*usual), 1.5)
 	o.shape.cStep = 0.9 * o.shape.c1
 	o.shape.negative *= 1 - 4.5/max(n, 15)
 	o.gap = max(1, int(1.8*usual+0.45/(math.Sqrt(n)*(o.shape.c1+o.shape.cMu-o.shape.cStep))))

@@ -96,17 +96,18 @@ type stepRates struct {
 // the samples have directions of their own. There every sample, good or bad, is a usable
 // measure of the slope, so the mean also steps away from the bad ones (Arnold 2006, "Weighted
 // Multirecombination Evolution Strategies"); and the tutorial's σ would lag far behind the best
-// one. Samples that are disturbed, by coming late or by rounding, bear less of that. The
-// factors are empirical, from BBOB instances 6 to 45.
+// one. Samples that are disturbed, by coming late or by rounding, bear less of that; and a
+// large population is there for landscapes on which haste does harm. The factors are
+// empirical, from BBOB instances 6 to 45.
 func (s *selection) stepRates(n float64, mirrored int, disturbed bool, t *settings.Tuning) stepRates {
 	r := stepRates{muEffStep: s.muEff}
 	lambda, quicker := float64(s.lambda), 1.0
 	if !t.Classic {
 		wide := n / (n + 1.5*lambda)
 		quicker = 1.15 + 1.4*wide*wide
-		r.haste = min(1, 9*wide*wide)
-		if disturbed {
-			r.haste = wide
+		r.haste = wide
+		if !disturbed {
+			r.haste = max(wide, s.usual*min(1, 9*wide*wide))
 		}
 	}
 	r.cSigma = t.CSigma.Or(min(1, quicker*(s.muEff+2)/(n+s.muEff+5)))
@@ -120,7 +121,7 @@ func (s *selection) stepRates(n float64, mirrored int, disturbed bool, t *settin
 	product := (sum*sum - squares) / (lambda * (lambda - 1))
 	r.muEffStep = 1 / (squares - 2*float64(mirrored)*product)
 	if mirrored > 0 {
-		r.cLength = 0.2 * s.usual
+		r.cLength = 0.2 * s.usual * s.usual
 	}
 	return r
 }
@@ -154,7 +155,7 @@ func (s *strategy) shapePace() pace {
 	few, paired := min(1, math.Sqrt(30/n)), min(1, float64(s.mirrored)/n)
 	return pace{
 		c1:  min(max(1.3, 2.7*s.haste*few), 0.3*float64(s.lambda)),
-		cMu: 2 + 1.6*paired*s.usual*s.usual,
+		cMu: 2 + 1.6*paired*s.usual,
 		cc:  1.5,
 	}
 }

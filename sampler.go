@@ -42,7 +42,7 @@ func newPattern(n, lambda int, t *settings.Tuning) pattern {
 		orthogonal: true,
 		mirrored:   mirrored,
 		evenness:   max(0, 1-float64(mirrored)/float64(n)),
-		probing:    mirrored == 0 && lambda >= max(10, (n+1)/2), // among fewer, the probe would weigh too much
+		probing:    min(n, lambda) >= 10 && n <= 2*lambda, // else the probe would weigh too much
 	}
 }
 
