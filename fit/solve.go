@@ -2,7 +2,6 @@ package fit
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -13,6 +12,7 @@ import (
 	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/settings"
 	"github.com/cmaes/cmaes/internal/squares"
+	"github.com/cmaes/cmaes/internal/workers"
 )
 
 // A solution is the end of a search, with all that the statistics need.
@@ -78,33 +78,21 @@ func scalesOf(x0 []float64, asked *settings.Settings) []float64 {
 }
 
 // minimizeSquares runs the search. The number of residuals is that of a checkpoint, or zero.
-// A wrong number is a fault of the program and not of the point, so it ends the search even
-// under WithContinueOnError.
 func minimizeSquares(ctx context.Context, opt *cmaes.Optimizer, residuals func(context.Context, []float64) ([]float64, error), known int) (cmaes.Result, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	var count atomic.Int64
 	count.Store(int64(known))
-	res, err := opt.RunConstrained(ctx, func(ctx context.Context, x []float64) (float64, []float64, error) {
+	return opt.RunConstrained(ctx, func(ctx context.Context, x []float64) (float64, []float64, error) {
 		r, err := residuals(ctx, x)
 		if err != nil {
 			return 0, nil, err
 		}
 		sum, err := sumOfSquares(r, &count)
 		if err != nil {
-			cancel(miscount{err})
+			return 0, nil, workers.Misuse{Err: err}
 		}
-		return sum, slices.Clone(r), err
+		return sum, slices.Clone(r), nil
 	})
-	var wrong miscount
-	if errors.As(context.Cause(ctx), &wrong) {
-		res.Stop, err = cmaes.StopObjectiveError, wrong.error
-	}
-	return res, err
 }
-
-// A miscount is the error of a wrong number of residuals.
-type miscount struct{ error }
 
 // sumOfSquares is NaN for a call that has failed, which may then give any number of residuals.
 func sumOfSquares(r []float64, count *atomic.Int64) (sum float64, _ error) {

@@ -2,7 +2,6 @@ package pareto
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -13,6 +12,7 @@ import (
 	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/part"
 	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/workers"
 )
 
 // An Optimizer is a search for a front that the caller drives. Its methods are those of a
@@ -21,7 +21,6 @@ type Optimizer struct {
 	inner    cmaes.Optimizer
 	explorer *frontier.Explorer
 	settings *settings.Settings
-	miscount error // the wrong number of values that ended the latest Run
 }
 
 // New returns an optimizer that starts at x0; see [Minimize].
@@ -79,7 +78,7 @@ func (o *Optimizer) TellConstrained(values, constraints [][]float64) error {
 	if err != nil {
 		return err
 	}
-	return o.resumed(o.inner.TellConstrained(counts, told))
+	return o.inner.TellConstrained(counts, told)
 }
 
 // Next hands out one point, whose values go to [Optimizer.Report]. It returns false if the
@@ -100,32 +99,17 @@ func (o *Optimizer) Report(id int, values []float64, constraints ...float64) err
 	if err != nil {
 		return err
 	}
-	return o.resumed(o.inner.Report(id, count, told...))
+	return o.inner.Report(id, count, told...)
 }
 
 // ReportError is like [Optimizer.Report] for an evaluation that failed.
-func (o *Optimizer) ReportError(id int, cause error) error {
-	return o.resumed(o.inner.ReportError(id, cause))
-}
-
-// resumed follows a telling call, with which the search goes on unless it was refused.
-func (o *Optimizer) resumed(err error) error {
-	if err == nil {
-		o.miscount = nil
-	}
-	return err
-}
+func (o *Optimizer) ReportError(id int, cause error) error { return o.inner.ReportError(id, cause) }
 
 // Done reports whether the search has ended. [Result.Stop] says why.
 func (o *Optimizer) Done() bool { return o.inner.Done() }
 
 // Err returns why the search failed or was interrupted, or nil.
-func (o *Optimizer) Err() error {
-	if o.miscount != nil {
-		return o.miscount
-	}
-	return o.inner.Err()
-}
+func (o *Optimizer) Err() error { return o.inner.Err() }
 
 // Run evaluates f until the search is done, as [cmaes.Optimizer.Run] does. A wrong number of
 // values is a fault of the program, and ends it even under [cmaes.WithContinueOnError].
@@ -148,30 +132,20 @@ func (o *Optimizer) RunConstrained(ctx context.Context, f func(ctx context.Conte
 		return Result{}, err
 	case f == nil:
 		return Result{}, errNilObjective
-	case ctx == nil:
-		return Result{}, fault.Invalid("the context is nil")
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	_, _ = o.inner.RunConstrained(ctx, func(ctx context.Context, x []float64) (float64, []float64, error) {
+	_, err = o.inner.RunConstrained(ctx, func(ctx context.Context, x []float64) (float64, []float64, error) {
 		values, constraints, err := f(ctx, x)
 		if err != nil {
 			return 0, nil, err
 		}
 		count, told, err := packer.pack(values, constraints)
 		if err != nil {
-			cancel(miscount{err})
+			return 0, nil, workers.Misuse{Err: err}
 		}
-		return count, told, err
-	}) // Result and Err have what it returns
-	var wrong miscount
-	errors.As(context.Cause(ctx), &wrong)
-	o.miscount = wrong.error
-	return o.Result(), o.Err()
+		return count, told, nil
+	})
+	return o.Result(), err
 }
-
-// A miscount is the error of a wrong number of values.
-type miscount struct{ error }
 
 // A packer checks the numbers of values of several calls, which may be concurrent.
 type packer struct {

@@ -56,9 +56,6 @@ func (o *Optimizer) Result() Result {
 	inner := o.inner.Result()
 	res := Result{Evaluations: inner.Evaluations, Stop: inner.Stop, Seed: inner.Seed, Maximized: slices.Clone(o.settings.Maximized), Names: slices.Clone(o.settings.Names)}
 	res.Noisy = o.explorer.Repeat.Noisy
-	if o.miscount != nil {
-		res.Stop = cmaes.StopObjectiveError
-	}
 	for _, p := range o.explorer.Front() {
 		res.Front = append(res.Front, Point{slices.Clone(p.X), o.explorer.Signed(p.F)})
 	}

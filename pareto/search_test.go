@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/cmaes/cmaes"
 	"github.com/cmaes/cmaes/internal/testfn"
@@ -146,6 +147,29 @@ func TestOddObjectivesGetARightOutcome(t *testing.T) {
 	}
 	if _, err := pareto.Minimize(twins, x0, 1, cmaes.WithTarget(0)); !errors.Is(err, cmaes.ErrInvalidArgument) {
 		t.Errorf("a target gave %v", err)
+	}
+}
+
+func TestAWrongNumberOfValuesEndsEvenATolerantRun(t *testing.T) {
+	for _, option := range []cmaes.Option{cmaes.WithWorkers(3), cmaes.WithAsync(), cmaes.WithCallTimeLimit(time.Hour)} {
+		one := func(x []float64) []float64 { return twins(x)[:1] }
+		res, err := pareto.Minimize(one, testfn.Filled(2, 3), 1, option, cmaes.WithContinueOnError())
+		if !errors.Is(err, cmaes.ErrInvalidArgument) || res.Stop != cmaes.StopObjectiveError || res.Evaluations > 3 {
+			t.Errorf("got %+v and %v", res, err)
+		}
+	}
+}
+
+func TestATrialMayFail(t *testing.T) {
+	o, err := pareto.New(testfn.Filled(2, 3), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	failed, _ := o.Next()
+	other, _ := o.Next()
+	err = o.ReportError(failed.ID, io.EOF)
+	if left := o.Trials(); err != nil || len(left) != 1 || left[0].ID != other.ID || o.Result().Evaluations != 1 {
+		t.Errorf("got the trials %v and %v", left, err)
 	}
 }
 

@@ -20,6 +20,12 @@ type Objective func(context.Context, []float64) (float64, []float64, error)
 // Failed wraps an objective's error.
 func Failed(err error) error { return fmt.Errorf("cmaes: objective: %w", err) }
 
+// A Misuse is an objective's error that is the fault of the program and not of the point, such as
+// a wrong number of values. It ends the work with Err, whatever the policy.
+type Misuse struct{ Err error }
+
+func (m Misuse) Error() string { return m.Err.Error() }
+
 type seedKey struct{}
 
 // SeedOf returns the seed of the request for which the objective was called with ctx.
@@ -203,6 +209,9 @@ func (c *Crew) book(ctx context.Context, q *ledger.Request, j job, call *Call) (
 	constrained := c.Constraints != nil
 	if call.Err == nil && constrained {
 		err = c.Ledger.Admit(call.Reading)
+	}
+	if misuse, ok := call.Err.(Misuse); ok { //nolint:errorlint // It is never wrapped.
+		err = misuse.Err
 	}
 	switch {
 	case err != nil:
