@@ -32,9 +32,8 @@ func solve(ctx context.Context, residuals func(context.Context, []float64) ([]fl
 		return solution{}, err
 	}
 	var port *part.Port
-	own := []cmaes.Option{part.Option(func(s *settings.Settings, p *part.Port) cmaes.Option {
+	own := []cmaes.Option{part.Option[cmaes.Option](func(s *settings.Settings, p *part.Port) {
 		s.Fit, p.Open, port = true, true, p
-		return nil
 	})}
 	if asked.Scales == nil {
 		own = append(own, cmaes.WithScales(scalesOf(x0, asked)))

@@ -27,7 +27,7 @@ func WarmStart(evaluations []cmaes.Evaluation) cmaes.Option {
 			good = append(good, detached(e))
 		}
 	}
-	return part.Option(func(s *settings.Settings, port *part.Port) cmaes.Option {
+	return part.Option[cmaes.Option](func(s *settings.Settings, port *part.Port) {
 		var points [][]float64
 		var values []float64
 		for _, e := range good {
@@ -38,7 +38,6 @@ func WarmStart(evaluations []cmaes.Evaluation) cmaes.Option {
 		if points != nil {
 			s.WarmPoints, s.WarmValues, s.WarmRepeats = points, values, repeats
 		}
-		return nil
 	})
 }
 

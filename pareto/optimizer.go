@@ -40,9 +40,8 @@ func build(options []cmaes.Option, construct func(...cmaes.Option) (*cmaes.Optim
 	}
 	o := new(Optimizer)
 	var port *part.Port
-	link := part.Option(func(s *settings.Settings, p *part.Port) cmaes.Option {
+	link := part.Option[cmaes.Option](func(s *settings.Settings, p *part.Port) {
 		s.Front, p.Open, o.settings, port = true, true, s, p
-		return nil
 	})
 	inner, err := construct(append(slices.Clip(options), link)...)
 	if err != nil {

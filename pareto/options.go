@@ -13,9 +13,8 @@ import (
 // options add up. Only this package takes it.
 func WithMaximized(objectives ...int) cmaes.Option {
 	objectives = slices.Clone(objectives)
-	return part.Option(func(s *settings.Settings, _ *part.Port) cmaes.Option {
+	return part.Option[cmaes.Option](func(s *settings.Settings, _ *part.Port) {
 		s.Maximized = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Maximized, objectives))))
-		return nil
 	})
 }
 

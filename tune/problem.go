@@ -38,9 +38,8 @@ func (c *Codec[T]) options() (options []cmaes.Option) {
 		names, labels = append(names, c.fields[j].name), append(labels, c.labels(j))
 		options = append(options, v.kinds(j)...)
 	}
-	texts := part.Option(func(_ *settings.Settings, port *part.Port) cmaes.Option {
+	texts := part.Option[cmaes.Option](func(_ *settings.Settings, port *part.Port) {
 		port.Labels, port.Format = labels, c.format
-		return nil
 	})
 	return append(options, cmaes.WithBounds(lower, upper), cmaes.WithScales(scales), cmaes.WithSteps(steps), cmaes.WithNames(names...), texts)
 }

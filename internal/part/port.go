@@ -29,16 +29,12 @@ func (p *Port) LabelsOf(x []float64) (labels []string) {
 // OwnPort returns p.
 func (p *Port) OwnPort() *Port { return p }
 
-// Option returns an option of package cmaes that calls set. It is generic because what
-// options write to has no name outside that package. then may add another option.
+// Option returns an option of package cmaes, whose type is O, that calls set. It is generic because
+// what options write to has no name outside that package.
 func Option[O ~func(*Config), Config any, Pointer interface {
 	*Config
 	Own() *settings.Settings
 	OwnPort() *Port
-}](set func(*settings.Settings, *Port) (then O)) O {
-	return func(c *Config) {
-		if then := set(Pointer(c).Own(), Pointer(c).OwnPort()); then != nil {
-			then(c)
-		}
-	}
+}](set func(*settings.Settings, *Port)) O {
+	return func(c *Config) { set(Pointer(c).Own(), Pointer(c).OwnPort()) }
 }
