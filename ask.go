@@ -19,7 +19,7 @@ type schedule interface {
 	next(taken func(*ledger.Request) bool) *ledger.Request
 	// digest follows new values, and reports whether the search has moved on.
 	digest() (stepped bool)
-	// withdraw takes back a batch that the budget no longer covers.
+	// withdraw takes back the batch.
 	withdraw()
 }
 
@@ -60,7 +60,7 @@ func (o *optimizer) points() [][]float64 {
 // openBatch makes sure that a batch is out, if the budget allows. It reports whether that
 // is a new one.
 func (o *optimizer) openBatch() (opened bool) {
-	o.schedule.withdraw() // late reports may have spent the budget of the one that is
+	o.keepToBudget() // late reports may have spent what the one that is out needs
 	if o.ledger.Size() > 0 || o.ledger.Remaining() <= 0 {
 		return false
 	}
@@ -68,6 +68,13 @@ func (o *optimizer) openBatch() (opened bool) {
 	o.ledger.OpenBatch()
 	o.outdate()
 	return true
+}
+
+// keepToBudget takes back a batch that the budget no longer covers.
+func (o *optimizer) keepToBudget() {
+	if o.ledger.Waiting() > max(0, o.ledger.Remaining()) {
+		o.schedule.withdraw()
+	}
 }
 
 func (r rounds) fill() {

@@ -291,10 +291,8 @@ func (s stream) learn(points, extras []flight.Point) {
 }
 
 func (s stream) withdraw() {
-	if s.ledger.Waiting() > max(0, s.ledger.Remaining()) {
-		s.ledger.CloseBatch()
-		s.ledger.Prune()
-	}
+	s.ledger.CloseBatch()
+	s.ledger.Prune()
 }
 
 // errEnough ends a stream whose search has no use for the calls under way.

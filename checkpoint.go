@@ -152,7 +152,7 @@ func unmarshal(data []byte, reconfigure func(saved settings.Settings) (*config, 
 	if err := o.restoreSource(f.Generator); err != nil {
 		return nil, err
 	}
-	o.schedule.withdraw()
+	o.keepToBudget()
 	return o, nil
 }
 

@@ -170,7 +170,7 @@ func (o *optimizer) pause() {
 		o.schedule.digest() // a deadline or a panic may have come between a value and its step
 	}
 	o.session.driving, o.session.streaming = false, false
-	o.schedule.withdraw()
+	o.keepToBudget()
 	if !o.session.concluded {
 		_ = o.conclude() // the session keeps the error
 	}

@@ -156,11 +156,7 @@ func (r rounds) digest() (stepped bool) {
 	return true
 }
 
-func (r rounds) withdraw() {
-	if r.ledger.Waiting() > max(0, r.ledger.Remaining()) {
-		r.closeRound()
-	}
-}
+func (r rounds) withdraw() { r.closeRound() }
 
 // closeRound withdraws the batch, and takes the step for which its round was planned, if
 // that is complete.
