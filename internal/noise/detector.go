@@ -118,15 +118,9 @@ func (d Detector) Receive(v *part.View, points [][]float64, _ []float64) *part.A
 // Jitter is the share of a value by which sums in single precision, or in a varying order, differ.
 const Jitter = 1e-6
 
-// difference returns by how much a cost differs from the first, or zero if that may be rounding:
-// of the cost itself, or of terms as large as the run's first costs. The largest number is a
-// common mark for a call that failed.
+// difference returns by how much a cost differs from the first, or zero if that may be rounding.
 func (d Detector) difference(v *part.View, cost float64) float64 {
-	apart := math.Abs(cost - d.First.Cost)
-	if !(cost < math.MaxFloat64) || !num.IsFinite(apart) || apart <= Jitter*math.Abs(cost) || apart < 1e-12*(v.Records.First-v.Records.Best) {
-		return 0
-	}
-	return apart
+	return v.Records.Discrepancy(d.First.Cost, cost, Jitter)
 }
 
 // moveConstraints reports whether some constraint differs from its first value. One that is

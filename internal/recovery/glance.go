@@ -153,7 +153,7 @@ func (g *Glance) receive(v *part.View) (done bool) {
 	outcomes, due := v.Outcomes, g.due(v)
 	if !g.Centre.Evaluated {
 		g.Centre, outcomes = outcomes[0], outcomes[1:]
-		g.Noisy = slices.Equal(g.X, v.Totals.Best.X) && isNoise(v, g.Centre.Cost)
+		g.Noisy = slices.Equal(g.X, v.Totals.Best.X) && v.Records.Discrepancy(v.Totals.Best.Cost, g.Centre.Cost, 1e-9) > 0
 	}
 	centre := v.Space.Encoded(g.X)
 	for _, k := range due {
@@ -197,13 +197,6 @@ func (g *Glance) receive(v *part.View) (done bool) {
 		g.Signs = 0 // where the costs grow in all directions, nothing has run away
 	}
 	return true
-}
-
-// isNoise reports whether a second cost at the best point differs by more than rounding could make it.
-// The largest number is a common mark for a call that failed.
-func isNoise(v *part.View, cost float64) bool {
-	apart := math.Abs(cost - v.Totals.Best.Cost)
-	return cost < math.MaxFloat64 && num.IsFinite(apart) && apart > 1e-9*math.Abs(cost) && !(apart < 1e-12*(v.Records.First-v.Records.Best))
 }
 
 // examine reads the probes of coordinate k.

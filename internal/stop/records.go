@@ -61,6 +61,17 @@ func (r *Records) IsClearlyBetter(cost float64) bool {
 	return cost < r.Settled.Low-margin
 }
 
+// Discrepancy returns by how much a second cost at one point differs from the first, or zero if that
+// may be rounding: a share of the cost itself, or that of terms as large as the run's first costs.
+// The largest number is a common mark for a call that failed.
+func (r *Records) Discrepancy(first, second, share float64) float64 {
+	apart := math.Abs(second - first)
+	if !(second < math.MaxFloat64) || !num.IsFinite(apart) || apart <= share*math.Abs(second) || apart < 1e-12*(r.First-r.Best) {
+		return 0
+	}
+	return apart
+}
+
 // HasMissed reports whether the best point is new since the run began, and not within its
 // reach: the run has been told of it as a rival, or is clearly worse.
 func (r *Records) HasMissed(best *ledger.Best) bool {
