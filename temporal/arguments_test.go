@@ -52,3 +52,14 @@ func TestBadArgumentsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+type finished struct{ Optimizer[int] }
+
+func (finished) Result() int { return 7 }
+
+func TestARefusalComesWithTheResultSoFar(t *testing.T) {
+	got, err := Run[int](t.Context(), finished{}, nil, "q", "f")
+	if got != 7 || !errors.Is(err, ErrInvalidArgument) {
+		t.Errorf("got %v and %v", got, err)
+	}
+}

@@ -25,11 +25,11 @@ func (s setback) Unwrap() error { return s.error }
 // runAsync makes each point a batch of its own.
 func runAsync[R any](ctx context.Context, opt asyncOptimizer[R], d *driver) (res R, err error) {
 	if ctx == nil {
-		return res, wrap(ErrInvalidArgument, "the context is nil")
+		return resultSoFar(opt), wrap(ErrInvalidArgument, "the context is nil")
 	}
 	// The search's identity must be saved before any workflow bears it.
 	if _, err := opt.BatchID(); err != nil {
-		return res, err
+		return resultSoFar(opt), err
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)

@@ -27,19 +27,18 @@ type Optimizer[R any] interface {
 // Under cmaes.WithAsync there are no batches: as many points as cmaes.WithWorkers says
 // are out at a time, and each value makes room for the next point.
 func Run[R any](ctx context.Context, opt Optimizer[R], c client.Client, taskQueue, objective string, options ...Option) (R, error) {
-	var none R
 	switch {
 	case opt == nil:
-		return none, wrap(ErrInvalidArgument, "the optimizer is nil")
+		return resultSoFar(opt), wrap(ErrInvalidArgument, "the optimizer is nil")
 	case c == nil:
-		return none, wrap(ErrInvalidArgument, "the client is nil")
+		return resultSoFar(opt), wrap(ErrInvalidArgument, "the client is nil")
 	}
 	config, err := newConfig(taskQueue, objective, options)
 	if err != nil {
-		return none, err
+		return resultSoFar(opt), err
 	}
 	if seeded, ok := opt.(interface{ Seeds() []uint64 }); ok && seeded.Seeds() != nil {
-		return none, wrap(ErrInvalidArgument, "WithCommonSeeds cannot work, since a worker gets only the point; use WithNoise")
+		return resultSoFar(opt), wrap(ErrInvalidArgument, "WithCommonSeeds cannot work, since a worker gets only the point; use WithNoise")
 	}
 	d := &driver{config: config, client: c}
 	defer d.close()
@@ -53,4 +52,12 @@ func Run[R any](ctx context.Context, opt Optimizer[R], c client.Client, taskQueu
 		}
 		return d.evaluate(ctx, batchID, points)
 	})
+}
+
+// resultSoFar comes with a refusal, for a zero result would show the value 0 as if it had been found.
+func resultSoFar[R any](opt Optimizer[R]) (result R) {
+	if known, ok := opt.(interface{ Result() R }); ok {
+		return known.Result()
+	}
+	return result
 }
