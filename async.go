@@ -153,7 +153,8 @@ func (s stream) feed() {
 		if len(f.Stock) > 0 && f.Stock[0].Role != flight.Sample {
 			return
 		}
-		if x := feeder.Feed(&s.view, s.rng); x != nil {
+		x := feeder.Feed(&s.view, s.rng)
+		if x != nil {
 			f.Stock = slices.Insert(f.Stock, 0, flight.Point{Role: flight.Fed, X: x, Reach: part.FeedReach})
 		}
 	}
@@ -192,10 +193,9 @@ func (s stream) restock() {
 
 func (s stream) digest() (stepped bool) {
 	l := s.ledger
-	var shows [][]part.Shown
 	for i := range l.Round.Requests {
 		if q := &l.Round.Requests[i]; q.Told {
-			shows = append(shows, s.land(q)...)
+			s.land(q)
 		}
 	}
 	if l.Waiting() == 0 {
@@ -203,11 +203,7 @@ func (s stream) digest() (stepped bool) {
 	}
 	l.Prune()
 	s.outdate()
-	// Only now, for an observer may save the search.
-	for _, points := range shows {
-		s.follow(&part.Advice{Show: points})
-	}
-	s.catchUp()
+	s.catchUp() // only now, for an observer may save the search
 	// Known points may end the search, which a caller with no trial out must learn now.
 	if l.Remembers() && l.Missing() == 0 {
 		s.request(false)
@@ -215,13 +211,12 @@ func (s stream) digest() (stepped bool) {
 	return true
 }
 
-// land books a request that has its value, unless that has been done. It returns what the
-// feeders want shown.
-func (s stream) land(q *ledger.Request) (shows [][]part.Shown) {
+// land books a request that has its value, unless that has been done.
+func (s stream) land(q *ledger.Request) {
 	l, f := s.ledger, s.flight
 	p := f.Find(q.ID)
 	if p == nil {
-		return nil
+		return
 	}
 	booked := []ledger.Request{*q}
 	if p.Role <= flight.Given {
@@ -230,31 +225,19 @@ func (s stream) land(q *ledger.Request) (shows [][]part.Shown) {
 	l.Memorize(q)
 	l.Compare(booked, p.Reach)
 	l.Store(booked)
-	role, x, outcome := p.Role, p.X, l.Outcome(q)
-	f.Arrive(p, outcome)
-	if role != flight.Fed {
-		return nil
-	}
-	return s.feedBack(x, outcome)
-}
-
-// feedBack gives the feeders an outcome, and follows their advice but for what it shows.
-func (s stream) feedBack(x []float64, outcome cma.Outcome) (shows [][]part.Shown) {
-	for _, feeder := range s.feeders {
-		s.view.Outcomes = []cma.Outcome{outcome}
-		advice := feeder.Digest(&s.view, x, outcome.FeasibleCost())
-		if advice != nil && advice.Show != nil {
-			shows, advice.Show = append(shows, slices.Clone(advice.Show)), nil
-		}
-		s.follow(advice)
-	}
-	return shows
+	f.Arrive(p, l.Outcome(q))
 }
 
 // catchUp takes the steps for which enough has landed.
 func (s stream) catchUp() {
 	f := s.flight
-	if r := f.Answer(&s.view); r != nil {
+	for len(f.Fed) > 0 {
+		p := f.Fed[0]
+		f.Fed = f.Fed[1:]
+		s.feedBack(p.X, p.Outcome)
+	}
+	r := f.Answer(&s.view)
+	if r != nil {
 		s.answerProposal(r.Source, r.Points, r.Outcomes)
 	}
 	// Those who examine the end of a run need it to hold still.
@@ -262,6 +245,14 @@ func (s stream) catchUp() {
 		s.learn(f.Generation(s.strategy.lambda))
 	}
 	f.Thin(s.strategy.lambda)
+}
+
+// feedBack gives the feeders the outcome of a point that one of them gave.
+func (s stream) feedBack(x []float64, outcome cma.Outcome) {
+	for _, feeder := range s.feeders {
+		s.view.Outcomes = []cma.Outcome{outcome}
+		s.follow(feeder.Digest(&s.view, x, outcome.FeasibleCost()))
+	}
 }
 
 // learn makes a generation of points that have landed.

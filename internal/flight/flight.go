@@ -23,6 +23,7 @@ import (
 type State struct {
 	Stock, Out, Landed []Point
 	Extras             []Point // the extra points that have landed
+	Fed                []Point // the feeders' points that have landed, until they are told of them
 	Landings           int
 	Delay              float64 // how many others land while a point is out, on average of late
 
@@ -104,7 +105,7 @@ func (f Flight) Begin(v *part.View) *part.Advice {
 	for i := range f.Out {
 		f.Out[i].Role = Stray
 	}
-	f.Stock, f.Landed, f.Extras, f.Joined, f.Unit = nil, nil, nil, false, slices.Clone(v.Distribution.Unit)
+	f.Stock, f.Landed, f.Extras, f.Fed, f.Joined, f.Unit = nil, nil, nil, nil, false, slices.Clone(v.Distribution.Unit)
 	return nil
 }
 
@@ -231,7 +232,9 @@ func (f Flight) Land(id int, outcome cma.Outcome) {
 			f.Extras = append(f.Extras, *p)
 		case Asked:
 			f.Round.Outcomes[p.Place] = outcome
-		case Fed, Stray:
+		case Fed:
+			f.Fed = append(f.Fed, *p)
+		case Stray:
 		}
 		f.Out = slices.Delete(f.Out, i, i+1)
 	}
@@ -249,7 +252,7 @@ func (f Flight) IsSound(v *part.View) bool {
 	isUnranked := func(p Point) bool { return p.Role > Given || !p.Outcome.Evaluated }
 	return len(f.Unit) == n && f.Delay >= 0 && f.Delay <= 3*float64(v.Totals.NextID) && len(r.Points) == len(r.Outcomes) && f.IsAsking() == (len(r.Points) > 0) && num.HaveLength(len(v.Space.X0), r.Points...) &&
 		!slices.ContainsFunc(r.Outcomes, isMiscounted) && !slices.ContainsFunc(f.Landed, isUnranked) &&
-		!slices.ContainsFunc(slices.Concat(f.Stock, f.Out, f.Landed, f.Extras), isUnsound)
+		!slices.ContainsFunc(slices.Concat(f.Stock, f.Out, f.Landed, f.Extras, f.Fed), isUnsound)
 }
 
 // IsBooked reports whether the points that are out match the requests that lack a value, if

@@ -66,6 +66,16 @@ func TestBatchesThatDrainStillCountAsACrowd(t *testing.T) {
 	}
 }
 
+func TestAFedPointThatSharesItsRequestLandsForItsFeeder(t *testing.T) {
+	f, _ := begin(t)
+	f.Send(sample(5), 0)
+	f.Send(&flight.Point{Role: flight.Fed, X: []float64{5}}, 0)
+	f.Arrive(f.Find(0), cost(7))
+	if len(f.Landed) != 1 || len(f.Fed) != 1 || f.Fed[0].Outcome.Cost != 7 {
+		t.Errorf("got the samples %v and the fed points %v", f.Landed, f.Fed)
+	}
+}
+
 func TestSamplesAreMirroredWithTheDistribution(t *testing.T) {
 	f, v := begin(t)
 	low, _ := v.Space.Box.Mirrors(0)
