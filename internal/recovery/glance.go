@@ -46,6 +46,7 @@ func (r *Recovery) newGlance(v *part.View) Glance {
 		g.Signs = Crawling
 	default:
 		g.Signs, g.Queue = signsOfRun(v, r.Settings)|signIf(Narrow, g.Standing == Matching), continuous(v)
+		g.Signs |= signIf(Unresolved, hasRunOutOfDigits(v, r.Settings, r.Height))
 	}
 	return g
 }

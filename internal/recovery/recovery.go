@@ -28,6 +28,7 @@ type State struct {
 	Scan     Scan
 	Champion Champion
 
+	Height     float64 // the first costs of the first run
 	Gap        float64 // between the costs of a generation, when the run was last checked for crawling
 	Crawled    bool    // and was ended for it
 	Attempting bool    // the present run is an attempt
@@ -93,6 +94,9 @@ func (r *Recovery) Review(v *part.View) *part.Advice {
 		return nil
 	}
 	r.Phase, r.Crawled = Waiting, false
+	if v.FirstID == 0 {
+		r.Height = v.Records.First
+	}
 	generation, span := v.Distribution.Generation, 150+v.Limits.Usual/8
 	if generation < span || generation%span != 0 || v.Records.HasEnded() {
 		return nil

@@ -74,6 +74,21 @@ func TestGlanceGivesTheSigns(t *testing.T) {
 	}
 }
 
+func TestAFallThatEndsFarOutMustHaveSettled(t *testing.T) {
+	const far = 1e9
+	f := func(x []float64) float64 { return square(x[0]-far) - far }
+	for gap, unresolved := range map[float64]bool{1e-4: false, 100: true} {
+		r, v := collapsed(t, f, 1)
+		v.Distribution.Mean[0] = far
+		v.SetEnded(stop.StepTolerance, v.Evaluate(f, []float64{far})[0])
+		r.Height, v.Records.First, v.Records.LastGap = 1, 1e30, gap
+		drive(t, r, v, f, Glancing, 1)
+		if signs := r.Champion.Signs; signs.has(Unresolved) != unresolved {
+			t.Errorf("signs %b at a gap of %v", signs, gap)
+		}
+	}
+}
+
 func TestGlanceAtABowlIsCheap(t *testing.T) {
 	f := func(x []float64) float64 { return square(x[0]-1) + square(x[1]-2) + square(x[2]-3) }
 	r, v := collapsed(t, f, 1, 2, 3)
