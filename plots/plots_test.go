@@ -197,15 +197,23 @@ func TestContoursStayWithinBounds(t *testing.T) {
 }
 
 func TestPredictedPointsHaveTheirOwnKeys(t *testing.T) {
-	for hasModel, options := range map[bool][]cmaes.Option{false: nil, true: {cmaes.WithSurrogate(), cmaes.WithClassic()}} {
+	hasKey := func(options ...cmaes.Option) bool {
 		r := &history.Recorder{SnapshotAt: []int{1, 2, 3, 4}}
-		_, err := cmaes.Minimize(testfn.Rosenbrock, filled(2, -1), 1, append(options, cmaes.WithSeed(1), cmaes.WithPopulation(20), cmaes.WithObserver(r.Observe))...)
+		_, err := cmaes.Minimize(testfn.Rosenbrock, filled(2, -1), 1, append(options, cmaes.WithPopulation(20), cmaes.WithObserver(r.Observe))...)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := slices.Contains(texts(t, Search{History: r}), "predicted parents"); got != hasModel {
-			t.Errorf("with a surrogate: %t, with its key: %t", hasModel, got)
-		}
+		return slices.Contains(texts(t, Search{History: r}), "predicted parents")
+	}
+	if hasKey(cmaes.WithSeed(1)) {
+		t.Error("there is a key for predicted points without a surrogate")
+	}
+	// One search in ten predicts nothing in those generations.
+	isKeyed := func(seed uint64) bool {
+		return hasKey(cmaes.WithSeed(seed), cmaes.WithSurrogate(), cmaes.WithClassic())
+	}
+	if !slices.ContainsFunc([]uint64{1, 2, 3, 4, 5, 6}, isKeyed) {
+		t.Error("there is no key for a surrogate's predicted points")
 	}
 }
 

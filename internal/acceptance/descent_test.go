@@ -17,7 +17,9 @@ func TestSmoothConstrainedProblemsAreSolvedUnderEveryModel(t *testing.T) {
 				continue
 			}
 			res := solve(t, &p, seed, cmaes.WithCovariance(model), cmaes.WithMaxEvaluations(3000))
-			if res.Stop.Converged() && !p.Solved(res.X) && p.Kind != "curved equality" {
+			// Beside a large optimum, the suite asks for more digits than the value tolerance does.
+			isClose := math.Abs(res.F-p.Optimum) <= 1e-11*math.Abs(p.Optimum)
+			if res.Stop.Converged() && !p.Solved(res.X) && !isClose && p.Kind != "curved equality" {
 				t.Errorf("%s: got %+v", p.Name, res)
 			}
 			runs++

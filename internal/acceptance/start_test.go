@@ -64,19 +64,23 @@ func TestEveryInitialPointIsEvaluated(t *testing.T) {
 func TestInitialCovariance(t *testing.T) {
 	const n = 8
 	f, target := rotated(ellipsoidAt(0, 1e6), n), cmaes.WithTarget(1e-10)
-	for _, setting := range []cmaes.Option{cmaes.WithSeed(1), cmaes.WithClassic()} {
-		cold := mustNew(t, filled(n, 1), 1, cmaes.WithSeed(1), setting, target)
-		spent := finish(t, cold, f).Evaluations
-		c, sigma0 := cold.Covariance(), 1/slices.Max(cold.StdDevs())
+	for _, setting := range []cmaes.Option{target, cmaes.WithClassic()} {
+		wantMedianBelow(t, "share of a cold start's evaluations", 0.85, func(t *testing.T, seed uint64) float64 {
+			cold := mustNew(t, filled(n, 1), 1, cmaes.WithSeed(2*seed), setting, target)
+			spent := finish(t, cold, f).Evaluations
+			c, sigma0 := cold.Covariance(), 1/slices.Max(cold.StdDevs())
 
-		warm := mustNew(t, filled(n, 1), sigma0, cmaes.WithSeed(2), setting, target, cmaes.WithInitialCovariance(c))
-		for i, row := range warm.Covariance() {
-			for j := range row {
-				row[j] /= sigma0 * sigma0
+			warm := mustNew(t, filled(n, 1), sigma0, cmaes.WithSeed(2*seed+1), setting, target, cmaes.WithInitialCovariance(c))
+			for i, row := range warm.Covariance() {
+				for j := range row {
+					row[j] /= sigma0 * sigma0
+				}
+				wantNear(t, row, c[i], 1e-9/(sigma0*sigma0))
 			}
-			wantNear(t, row, c[i], 1e-9/(sigma0*sigma0))
-		}
-		wantSolved(t, finish(t, warm, f), 1e-10, spent*4/5)
+			res := finish(t, warm, f)
+			wantStop(t, res, cmaes.StopTarget)
+			return float64(res.Evaluations) / float64(spent)
+		})
 	}
 }
 

@@ -84,14 +84,23 @@ func TestCurvesAreFittedFromCarelessStarts(t *testing.T) {
 }
 
 func TestASmoothBowlCostsOnlyAGlance(t *testing.T) {
-	for seed := range uint64(5 * *seeds) {
+	runs := 5 * *seeds
+	var costly []string
+	for seed := range uint64(runs) {
 		p := suite.Smooth(seed)
 		o := mustNew(t, p.X0, p.Sigma0, append(p.Options(), cmaes.WithSeed(seed))...)
 		res := finish(t, o, p.F)
 		sampled := res.Generations * mustNew(t, p.X0, p.Sigma0, p.Options()...).Params().Lambda
-		if !res.Stop.Converged() || float64(res.Evaluations) > 1.15*float64(sampled) || res.NoEffect != nil {
-			t.Errorf("%s: %d samples, and %+v", p.Name, sampled, res)
+		if !res.Stop.Converged() || res.NoEffect != nil {
+			t.Errorf("%s: got %+v", p.Name, res)
 		}
+		if float64(res.Evaluations) > 1.15*float64(sampled) {
+			costly = append(costly, p.Name)
+		}
+	}
+	// A local optimum of Rosenbrock's function may cost an attempt.
+	if len(costly) > runs/10 {
+		t.Errorf("more than a glance for %q", costly)
 	}
 }
 

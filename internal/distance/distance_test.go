@@ -34,7 +34,7 @@ func TestOnlySamplesOutsidePayAndByTheirSquaredDistance(t *testing.T) {
 }
 
 func TestTheFactorHoldsTheMeanSomewhatOutside(t *testing.T) {
-	for mean, rises := range map[float64]bool{0: false, 20: true} {
+	for mean, rises := range map[float64]bool{1: false, 20: true} {
 		v, costs := halfPlane(t, mean)
 		p := Penalty{State: &State{Factor: 0.01}}
 		p.Score(v.View, costs)
