@@ -102,17 +102,8 @@ func (o *optimizer) skipKnown() {
 // between generations, or samples.
 func (o *optimizer) planRound() {
 	o.requestRound()
-	if !o.config.CommonSeeds {
-		return
-	}
-	// The last extra point is the mean, with which the samples are compared.
-	r := &o.ledger.Round
-	for i := range r.Requests {
-		group := -1
-		if r.Source == "" && (i+1 >= len(o.strategy.Extra) || r.Requests[i].Row != ledger.Outside) {
-			group = o.course.Generations
-		}
-		o.sow(&r.Requests[i], group)
+	if o.config.CommonSeeds {
+		o.seedRound()
 	}
 }
 

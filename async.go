@@ -1,16 +1,12 @@
 package cmaes
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"slices"
 
 	"github.com/cmaes/cmaes/internal/cma"
 	"github.com/cmaes/cmaes/internal/flight"
 	"github.com/cmaes/cmaes/internal/ledger"
 	"github.com/cmaes/cmaes/internal/part"
-	"github.com/cmaes/cmaes/internal/workers"
 )
 
 // WithAsync waits for no batch: a free worker gets a point at once, and a value counts
@@ -109,7 +105,7 @@ func (s stream) send(p *flight.Point, evenIfKnown bool) *ledger.Request {
 	q := &l.Round.Requests[len(l.Round.Requests)-1]
 	f.Send(p, q.ID)
 	if s.config.CommonSeeds {
-		s.sow(q, p.Group(s.course.Generations))
+		s.seedRequest(q, p.Group(s.course.Generations))
 	}
 	if p.Role == flight.Asked && p.Place == 0 && f.Round.Check {
 		l.AllowCheck(q)
@@ -284,34 +280,4 @@ func (s stream) learn(points, extras []flight.Point) {
 func (s stream) withdraw() {
 	s.ledger.CloseBatch()
 	s.ledger.Prune()
-}
-
-// errEnough ends a stream whose search has no use for the calls under way.
-var errEnough = errors.New("enough")
-
-// flow gives each free worker a point. A search that converges waits for the calls under way,
-// since one of them may yet be better.
-func (s stream) flow(ctx context.Context, crew *workers.Crew) error {
-	arrived := func() error {
-		err := s.moveOn(s.saveIfDue)
-		if stop := s.stop(); err == nil && (s.session.halt != Running || stop == StopTarget || stop == StopUnbounded) {
-			return errEnough
-		}
-		return err
-	}
-	crew.Called = func(q *ledger.Request, call workers.Call) error {
-		s.note(q, &call)
-		return arrived()
-	}
-	next := func(taken func(*ledger.Request) bool) (*ledger.Request, error) {
-		if s.done() {
-			return nil, nil
-		}
-		q := s.next(taken)
-		if s.id != [2]uint64{} {
-			return q, s.save() // the call's name must outlive the process
-		}
-		return q, s.saveIfDue()
-	}
-	return cmp.Or(crew.Stream(ctx, workers.Feed{Next: next, Abandoned: arrived, IsDone: s.done}), ctx.Err())
 }

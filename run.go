@@ -3,6 +3,7 @@ package cmaes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/cmaes/cmaes/internal/fault"
@@ -175,4 +176,34 @@ func (o *optimizer) runBatch(ctx context.Context, evaluate func(context.Context)
 		return cmp.Or(err, ctx.Err())
 	}
 	return o.moveOn(o.saveIfDue)
+}
+
+// errEnough ends a stream whose search has no use for the calls under way.
+var errEnough = errors.New("enough")
+
+// flow gives each free worker a point. A search that converges waits for the calls under way,
+// since one of them may yet be better.
+func (s stream) flow(ctx context.Context, crew *workers.Crew) error {
+	arrived := func() error {
+		err := s.moveOn(s.saveIfDue)
+		if stop := s.stop(); err == nil && (s.session.halt != Running || stop == StopTarget || stop == StopUnbounded) {
+			return errEnough
+		}
+		return err
+	}
+	crew.Called = func(q *ledger.Request, call workers.Call) error {
+		s.note(q, &call)
+		return arrived()
+	}
+	next := func(taken func(*ledger.Request) bool) (*ledger.Request, error) {
+		if s.done() {
+			return nil, nil
+		}
+		q := s.next(taken)
+		if s.id != [2]uint64{} {
+			return q, s.save() // the call's name must outlive the process
+		}
+		return q, s.saveIfDue()
+	}
+	return cmp.Or(crew.Stream(ctx, workers.Feed{Next: next, Abandoned: arrived, IsDone: s.done}), ctx.Err())
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/cmaes/cmaes/internal/checkpoint"
@@ -247,36 +246,4 @@ func (o *optimizer) saveIfDue() error {
 		return nil
 	}
 	return o.save()
-}
-
-// BatchID names the present point of this search, for a system that evaluates
-// batches elsewhere and remembers their values. The name changes with every
-// evaluation told. A search resumed from its checkpoint gives the same names again;
-// no other search does, whatever its seed.
-//
-// The first call draws the search's identity. Each brings the checkpoint file up to date,
-// if there is one, so that the name and its points outlive the process; only that can fail.
-func (o *Optimizer) BatchID() (string, error) {
-	if o.optimizer == nil {
-		return "", errZeroOptimizer
-	}
-	if o.id == [2]uint64{} {
-		o.id = [2]uint64{rand.Uint64(), rand.Uint64()}
-		o.outdate()
-	}
-	if err := o.save(); err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%016x%016x-%d", o.id[0], o.id[1], o.ledger.Evaluations), nil
-}
-
-// CallID is like [Optimizer.BatchID] for one call of the objective, by [Optimizer.Run] under
-// [WithAsync]; ctx is that call's. BatchID must have been called before the Run. CallID is safe
-// for concurrent use, and returns "" for any other context.
-func (o *Optimizer) CallID(ctx context.Context) string {
-	id, ok := workers.IDOf(ctx)
-	if !ok || o.optimizer == nil {
-		return ""
-	}
-	return fmt.Sprintf("%016x%016x-t%d", o.id[0], o.id[1], id)
 }

@@ -2,6 +2,7 @@ package cmaes
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -161,12 +162,57 @@ func (o *Optimizer) Seeds() (seeds []uint64) {
 	return seeds
 }
 
-// sow gives a request its seed: that of a group of points that are compared, or if the group is
+// seedRound gives one seed to the samples and to the last extra point, which is the mean that
+// they are compared with.
+func (o *optimizer) seedRound() {
+	r := &o.ledger.Round
+	for i := range r.Requests {
+		group := -1
+		if r.Source == "" && (i+1 >= len(o.strategy.Extra) || r.Requests[i].Row != ledger.Outside) {
+			group = o.course.Generations
+		}
+		o.seedRequest(&r.Requests[i], group)
+	}
+}
+
+// seedRequest gives a request its seed: that of a group of points that are compared, or if the group is
 // negative, one of its own.
-func (o *optimizer) sow(q *ledger.Request, group int) {
+func (o *optimizer) seedRequest(q *ledger.Request, group int) {
 	stream := 2 * uint64(group)
 	if group < 0 {
 		stream = 2*uint64(q.ID) + 1
 	}
 	q.Seed = rand.NewPCG(o.seed, stream).Uint64()
+}
+
+// BatchID names the present point of this search, for a system that evaluates
+// batches elsewhere and remembers their values. The name changes with every
+// evaluation told. A search resumed from its checkpoint gives the same names again;
+// no other search does, whatever its seed.
+//
+// The first call draws the search's identity. Each brings the checkpoint file up to date,
+// if there is one, so that the name and its points outlive the process; only that can fail.
+func (o *Optimizer) BatchID() (string, error) {
+	if o.optimizer == nil {
+		return "", errZeroOptimizer
+	}
+	if o.id == [2]uint64{} {
+		o.id = [2]uint64{rand.Uint64(), rand.Uint64()}
+		o.outdate()
+	}
+	if err := o.save(); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%016x%016x-%d", o.id[0], o.id[1], o.ledger.Evaluations), nil
+}
+
+// CallID is like [Optimizer.BatchID] for one call of the objective, by [Optimizer.Run] under
+// [WithAsync]; ctx is that call's. BatchID must have been called before the Run. CallID is safe
+// for concurrent use, and returns "" for any other context.
+func (o *Optimizer) CallID(ctx context.Context) string {
+	id, ok := workers.IDOf(ctx)
+	if !ok || o.optimizer == nil {
+		return ""
+	}
+	return fmt.Sprintf("%016x%016x-t%d", o.id[0], o.id[1], id)
 }
