@@ -1,11 +1,10 @@
 package cmaes
 
 import (
-	"slices"
-
 	"github.com/cmaes/cmaes/internal/bayes"
 	"github.com/cmaes/cmaes/internal/category"
 	"github.com/cmaes/cmaes/internal/check"
+	"github.com/cmaes/cmaes/internal/checkpoint"
 	"github.com/cmaes/cmaes/internal/constraint"
 	"github.com/cmaes/cmaes/internal/distance"
 	"github.com/cmaes/cmaes/internal/flight"
@@ -19,6 +18,7 @@ import (
 	"github.com/cmaes/cmaes/internal/recovery"
 	"github.com/cmaes/cmaes/internal/restart"
 	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/space"
 	"github.com/cmaes/cmaes/internal/sqp"
 	"github.com/cmaes/cmaes/internal/squares"
 	"github.com/cmaes/cmaes/internal/surrogate"
@@ -26,7 +26,7 @@ import (
 	"github.com/cmaes/cmaes/internal/valley"
 )
 
-// This file is the one place that names the methods beside CMA-ES. The loop knows them only by their seams.
+// This file is the one place that chooses the methods beside CMA-ES. The loop knows them only by their seams.
 
 // seams holds the parts of a search, all together and by seam.
 type seams struct {
@@ -56,21 +56,23 @@ func sortParts(parts []part.Part) seams {
 func (o *optimizer) wire() {
 	o.settings = o.config.Settings
 	o.settings.Noise = o.settings.Noise || o.course.Noisy
-	c, sp := &o.settings, o.space
-	if sp.IsAllDiscrete() && !c.Noise {
+	s, sp := &o.settings, o.space
+	if sp.IsAllDiscrete() && !s.Noise {
 		o.ledger.Remember()
 	}
-	parts := make([]part.Part, 0, 8)
+	list := partList{s: s, sp: sp, states: &o.states, queue: &o.queue, view: &o.view, parts: make([]part.Part, 0, 8)}
 	o.schedule = rounds{o}
-	if c.Async && !sp.IsFixed() {
-		f := flight.Flight{State: &o.states.Flight, Settings: c}
-		o.schedule, parts = stream{o, f}, append(parts, f)
+	if s.Async && !sp.IsFixed() {
+		f := flight.Flight{State: &o.states.Flight, Settings: s}
+		o.schedule = stream{o, f}
+		list.add(f)
 	}
-	if c.Front {
-		o.seams = sortParts(o.appendFrontParts(parts))
+	if s.Front {
+		list.forFront()
 	} else {
-		o.seams = sortParts(o.appendParts(parts))
+		list.forOneObjective()
 	}
+	o.seams = sortParts(list.parts)
 }
 
 // turnNoisy has the run go on with the parts of a noisy search.
@@ -85,111 +87,163 @@ func (o *optimizer) turnNoisy() {
 	}
 }
 
-// appendParts lists the methods that the search uses. Within each seam, they are
-// consulted in this order.
-func (o *optimizer) appendParts(parts []part.Part) []part.Part {
-	s, sp, states := &o.settings, o.space, &o.states
-	jumping := !sp.IsPoint() && !s.Noise && (s.LongJumps || s.Restarts.Value == settings.BIPOP && !s.Classic)
-
-	if len(sp.Discrete) > 0 {
-		parts = append(parts, grid.New(sp.Dimension(), s.Classic))
-	}
-	if jumping {
-		parts = append(parts, jump.Tally{State: &states.Jump, Early: s.LongJumps})
-	}
-	if s.Fit {
-		parts = append(parts, squares.New(&states.Squares, s, &states.Queue, &o.view))
-	}
-	if !s.Noise && !s.Classic && !sp.IsFixed() && !s.Fit {
-		parts = append(parts, noise.Detector{Detection: &states.Noise.Detection, Settings: s})
-	}
-	parts = append(parts, inject.X0{}, &o.queue)
-	if bayes.Suits(s, sp) && !s.Noise {
-		parts = append(parts, bayes.New(&states.Opening, s, sp, &states.Queue))
-	}
-	lagrangian := constraint.Lagrangian{State: &states.Constraint, Noisy: s.Noise}
-	if s.Surrogate && !sp.IsPoint() && !s.Noise {
-		parts = append(parts, surrogate.New(&states.Surrogate, sp.Dimension(), s.Async, lagrangian.Penalty))
-	}
-	if surrogate.AdmitsScouts(s, sp) && !s.Noise {
-		parts = append(parts, sweep.Sweeper{State: &states.Sweep, Settings: s}, &surrogate.Scout{ScoutState: &states.Scout, Settings: s})
-	}
-	if s.IsConstrained() {
-		parts = append(parts, lagrangian)
-	}
-	if sp.HasRows() {
-		parts = append(parts, distance.Penalty{State: &states.Distance})
-	}
-	if (s.IsConstrained() || s.HasLinear()) && !s.Classic && !s.Noise {
-		parts = append(parts, sqp.Solver{State: &states.SQP, Eager: s.Surrogate})
-	}
-	if len(check.Overlooked(sp)) > 0 {
-		parts = append(parts, check.Prober{State: &states.Check})
-	}
-	if len(sp.Discrete) > 0 {
-		parts = append(parts, check.Neighbours{State: &states.Check})
-	}
-	if len(sp.Categories) > 0 {
-		parts = append(parts, category.New(&states.Category, s)...)
-	}
-	if len(sp.Discrete) > 0 && !s.Noise {
-		parts = append(parts, lattice.Looker{State: &states.Lattice, Restarts: s.Restarts.Set})
-	}
-	if jumping {
-		parts = append(parts, jump.New(&states.Jump, sp, s))
-	}
-	if s.Noise {
-		parts = append(parts, noise.New(&states.Noise, s, lagrangian.Binds, &states.Opening.Open)...)
-	}
-	if bayes.Suits(s, sp) && s.Noise { // after the estimator, which it must not keep waiting
-		parts = append(parts, bayes.New(&states.Opening, s, sp, &states.Queue))
-	}
-	if s.Noise && s.Surrogate && !sp.IsPoint() && sp.Dimension() <= surrogate.MostRegressed {
-		parts = append(parts, noise.NewSurface(&states.Noise, s))
-	}
-	if s.Noise && s.LongJumps && !sp.IsPoint() {
-		parts = append(parts, noise.Race{Racing: &states.Noise.Racing, Damping: &states.Noise.Damping, Challengers: jump.New(&states.Jump, sp, s), Settings: s})
-	}
-	if sp.IsFixed() {
-		return append(parts, inject.Only{})
-	}
-	if !s.Classic && !s.Noise && !s.IsConstrained() && len(sp.Discrete) == 0 {
-		parts = append(parts, valley.Follower{State: &states.Valley})
-	}
-	var revisit, restarts part.Successor
-	if !s.Classic && !s.Noise {
-		revisit = &restart.Revisit{Settings: s, Stalled: jumping}
-	}
-	if s.Restarts.Set {
-		restarts = restart.New(&states.Restart, s, sp)
-	}
-	if !s.Noise {
-		parts = append(parts, &recovery.Recovery{State: &states.Recovery, Settings: s, Revisit: revisit, Restarts: restarts, Doubts: states.Lattice.Doubts})
-	}
-	return slices.DeleteFunc(append(parts, revisit, restarts), func(p part.Part) bool { return p == nil })
+// A partList collects the parts of a search. Within each seam, they are consulted in its order.
+type partList struct {
+	parts  []part.Part
+	s      *settings.Settings
+	sp     *space.Space
+	states *checkpoint.Parts
+	queue  *inject.Queue
+	view   *part.View
 }
 
-// appendFrontParts is appendParts for package pareto. Each run has a cost of its own, which
-// rules out the parts that compare one run with another.
-func (o *optimizer) appendFrontParts(parts []part.Part) []part.Part {
-	s, sp, states := &o.settings, o.space, &o.states
-	explorer := frontier.New(&states.Frontier, s, sp)
-	parts = append(parts, &frontier.Listener{Explorer: explorer})
+func (l *partList) add(parts ...part.Part) { l.parts = append(l.parts, parts...) }
+
+func (l *partList) forOneObjective() {
+	s, sp, states := l.s, l.sp, l.states
+	l.addGrid()
+	if l.isJumping() {
+		l.add(jump.Tally{State: &states.Jump, Early: s.LongJumps})
+	}
+	if s.Fit {
+		l.add(squares.New(&states.Squares, s, &states.Queue, l.view))
+	}
+	if l.mayTrustValues() && !sp.IsFixed() && !s.Fit {
+		l.add(noise.Detector{Detection: &states.Noise.Detection, Settings: s})
+	}
+	l.add(inject.X0{}, l.queue)
+	if !s.Noise {
+		l.addModels()
+	}
+	l.addPenalties()
+	if l.mayTrustValues() && (s.IsConstrained() || s.HasLinear()) {
+		l.add(sqp.Solver{State: &states.SQP, Eager: s.Surrogate})
+	}
+	l.addChecks()
+	if l.isJumping() {
+		l.add(jump.New(&states.Jump, sp, s))
+	}
+	if s.Noise {
+		l.addForNoise()
+	}
 	if sp.IsFixed() {
-		return append(parts, inject.Only{})
+		l.add(inject.Only{})
+		return
+	}
+	if l.mayTrustValues() && !s.IsConstrained() && len(sp.Discrete) == 0 {
+		l.add(valley.Follower{State: &states.Valley})
+	}
+	l.addSuccessors()
+}
+
+// forFront is for package pareto. Each run has a cost of its own, which rules out the parts that
+// compare one run with another.
+func (l *partList) forFront() {
+	explorer := frontier.New(&l.states.Frontier, l.s, l.sp)
+	l.add(&frontier.Listener{Explorer: explorer})
+	if l.sp.IsFixed() {
+		l.add(inject.Only{})
+		return
+	}
+	l.addGrid()
+	if len(l.sp.Categories) > 0 {
+		l.add(category.Learner{State: &l.states.Category, Settings: l.s})
+	}
+	l.add(inject.X0{}, l.queue, frontier.Repeater{Explorer: explorer}, explorer)
+	l.addPenalties()
+}
+
+// mayTrustValues reports whether parts may act on single values: the textbook has no such parts,
+// and noise would mislead them.
+func (l *partList) mayTrustValues() bool { return !l.s.Classic && !l.s.Noise }
+
+func (l *partList) isJumping() bool {
+	s := l.s
+	return !l.sp.IsPoint() && !s.Noise && (s.LongJumps || s.Restarts.Value == settings.BIPOP && !s.Classic)
+}
+
+func (l *partList) lagrangian() constraint.Lagrangian {
+	return constraint.Lagrangian{State: &l.states.Constraint, Noisy: l.s.Noise}
+}
+
+func (l *partList) addGrid() {
+	if len(l.sp.Discrete) > 0 {
+		l.add(grid.New(l.sp.Dimension(), l.s.Classic))
+	}
+}
+
+// addModels adds the parts that spend time to save evaluations.
+func (l *partList) addModels() {
+	s, sp, states := l.s, l.sp, l.states
+	if bayes.Suits(s, sp) {
+		l.add(bayes.New(&states.Opening, s, sp, &states.Queue))
+	}
+	if s.Surrogate && !sp.IsPoint() {
+		l.add(surrogate.New(&states.Surrogate, sp.Dimension(), s.Async, l.lagrangian().Penalty))
+	}
+	if surrogate.AdmitsScouts(s, sp) {
+		l.add(sweep.Sweeper{State: &states.Sweep, Settings: s}, &surrogate.Scout{ScoutState: &states.Scout, Settings: s})
+	}
+}
+
+func (l *partList) addPenalties() {
+	if l.s.IsConstrained() {
+		l.add(l.lagrangian())
+	}
+	if l.sp.HasRows() {
+		l.add(distance.Penalty{State: &l.states.Distance})
+	}
+}
+
+// addChecks adds the parts that look where the samples cannot.
+func (l *partList) addChecks() {
+	s, sp, states := l.s, l.sp, l.states
+	if len(check.Overlooked(sp)) > 0 {
+		l.add(check.Prober{State: &states.Check})
 	}
 	if len(sp.Discrete) > 0 {
-		parts = append(parts, grid.New(sp.Dimension(), s.Classic))
+		l.add(check.Neighbours{State: &states.Check})
 	}
 	if len(sp.Categories) > 0 {
-		parts = append(parts, category.Learner{State: &states.Category, Settings: s})
+		l.add(category.New(&states.Category, s)...)
 	}
-	parts = append(parts, inject.X0{}, &o.queue, frontier.Repeater{Explorer: explorer}, explorer)
-	if s.IsConstrained() {
-		parts = append(parts, constraint.Lagrangian{State: &states.Constraint})
+	if len(sp.Discrete) > 0 && !s.Noise {
+		l.add(lattice.Looker{State: &states.Lattice, Restarts: s.Restarts.Set})
 	}
-	if sp.HasRows() {
-		parts = append(parts, distance.Penalty{State: &states.Distance})
+}
+
+// addForNoise adds the parts of a noisy search, with its own forms of the models and the jumps.
+func (l *partList) addForNoise() {
+	s, sp, states := l.s, l.sp, l.states
+	l.add(noise.New(&states.Noise, s, l.lagrangian().Binds, &states.Opening.Open)...)
+	if bayes.Suits(s, sp) { // after the estimator, which it must not keep waiting
+		l.add(bayes.New(&states.Opening, s, sp, &states.Queue))
 	}
-	return parts
+	if s.Surrogate && !sp.IsPoint() && sp.Dimension() <= surrogate.MostRegressed {
+		l.add(noise.NewSurface(&states.Noise, s))
+	}
+	if s.LongJumps && !sp.IsPoint() {
+		l.add(noise.Race{Racing: &states.Noise.Racing, Damping: &states.Noise.Damping, Challengers: jump.New(&states.Jump, sp, s), Settings: s})
+	}
+}
+
+// addSuccessors adds the parts that follow a run with another. The first knows of the others.
+func (l *partList) addSuccessors() {
+	s, states := l.s, l.states
+	var revisit, restarts part.Successor
+	if l.mayTrustValues() {
+		revisit = &restart.Revisit{Settings: s, Stalled: l.isJumping()}
+	}
+	if s.Restarts.Set {
+		restarts = restart.New(&states.Restart, s, l.sp)
+	}
+	if !s.Noise {
+		l.add(&recovery.Recovery{State: &states.Recovery, Settings: s, Revisit: revisit, Restarts: restarts, Doubts: states.Lattice.Doubts})
+	}
+	if revisit != nil {
+		l.add(revisit)
+	}
+	if restarts != nil {
+		l.add(restarts)
+	}
 }
