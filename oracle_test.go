@@ -71,7 +71,7 @@ func newOracle(dimension, population int, full bool) *oracle {
 	usual := min(1, (4+math.Floor(3*math.Log(n)))/lambda)
 	pairs := max(0, min(lambda-n, math.Floor(lambda/2)))
 	wide := n / (n + 1.5*lambda)
-	haste := max(wide, usual*min(1, math.Pow(3*wide, 2)))
+	haste := max(wide, usual*min(1, 9*wide*wide))
 	o.repulsion = 0.9 * haste
 	o.muEffStep = 1 / stepVariance(o.meanWeights(), pairs)
 	o.cSigma = min(1, (1.15+1.4*wide*wide)*(o.muEff+2)/(n+o.muEff+5))
@@ -215,7 +215,7 @@ func (o *oracle) updateShape(z []*mat.VecDense, zMean mat.Vector, h float64) {
 
 func (o *oracle) fold() {
 	for {
-		values, _ := eigenpairs(o.m)
+		values := eigenvalues(o.m)
 		if values[0] > 0.25 {
 			break
 		}
@@ -239,7 +239,7 @@ func (o *oracle) decompose() {
 	widths := rowLengths(o.a)
 	floats.Mul(o.d, widths)
 	o.a = product(inverse(mat.NewDiagDense(o.n, widths)), o.a)
-	variances, _ := eigenpairs(product(o.a, o.a.T()))
+	variances := eigenvalues(product(o.a, o.a.T()))
 	o.axisRatio, o.volume = math.Sqrt(variances[o.n-1]/variances[0]), relativeVolume(o.a)
 	o.reached["decomposition"] = true
 }
@@ -282,16 +282,14 @@ func symmetric(a *mat.Dense) *mat.SymDense {
 	return mat.NewSymDense(a.RawMatrix().Rows, mat.DenseCopyOf(a).RawMatrix().Data)
 }
 
-// eigenpairs returns the eigenvalues, ascending, and the eigenvectors as columns.
-func eigenpairs(a *mat.Dense) ([]float64, *mat.Dense) {
+// eigenvalues returns them in ascending order.
+func eigenvalues(a *mat.Dense) []float64 {
 	var e mat.EigenSym
-	ok := e.Factorize(symmetric(a), true)
+	ok := e.Factorize(symmetric(a), false)
 	if !ok {
 		panic("no eigendecomposition")
 	}
-	var vectors mat.Dense
-	e.VectorsTo(&vectors)
-	return e.Values(nil), &vectors
+	return e.Values(nil)
 }
 
 func rowLengths(a *mat.Dense) (lengths []float64) {
