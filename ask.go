@@ -17,8 +17,8 @@ type schedule interface {
 	fill()
 	// next returns a request that lacks a value and is not taken, or nil if there is none now.
 	next(taken func(*ledger.Request) bool) *ledger.Request
-	// digest follows new values, and reports whether the search has moved on.
-	digest() (stepped bool)
+	// step follows new values, and reports whether the search has moved on.
+	step() (stepped bool)
 	// withdraw takes back the batch.
 	withdraw()
 }

@@ -187,7 +187,7 @@ func (s stream) restock() {
 	st.Given = st.Given[:0]
 }
 
-func (s stream) digest() (stepped bool) {
+func (s stream) step() (stepped bool) {
 	l := s.ledger
 	for i := range l.Round.Requests {
 		if q := &l.Round.Requests[i]; q.Told {
@@ -247,7 +247,7 @@ func (s stream) catchUp() {
 func (s stream) feedBack(x []float64, outcome cma.Outcome) {
 	for _, feeder := range s.feeders {
 		s.view.Outcomes = []cma.Outcome{outcome}
-		s.follow(feeder.Digest(&s.view, x, outcome.FeasibleCost()))
+		s.follow(feeder.ReceiveFed(&s.view, x, outcome.FeasibleCost()))
 	}
 }
 

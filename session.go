@@ -166,7 +166,7 @@ func (o *optimizer) supervise(ctx context.Context, crew *workers.Crew, work func
 // pause leaves the optimizer ready to go on, and reports and saves where it is.
 func (o *optimizer) pause() {
 	if o.session.streaming || o.ledger.Size() > 0 {
-		o.schedule.digest() // a deadline or a panic may have come between a value and its step
+		o.schedule.step() // a deadline or a panic may have come between a value and its step
 	}
 	o.session.driving, o.session.streaming = false, false
 	o.keepToBudget()

@@ -124,7 +124,7 @@ func (o *optimizer) read(places []int, values []float64, told [][]float64) []led
 // moveOn follows new values, and saves them: for good if the search has ended, and otherwise
 // as the caller does.
 func (o *optimizer) moveOn(save func() error) error {
-	stepped := o.schedule.digest()
+	stepped := o.schedule.step()
 	if table := o.session.progress; table != nil {
 		o.printArrival(table)
 	}
@@ -144,7 +144,7 @@ func (o *optimizer) concludeIfDone(save func() error) error {
 	return save()
 }
 
-func (r rounds) digest() (stepped bool) {
+func (r rounds) step() (stepped bool) {
 	if r.ledger.Waiting() > 0 {
 		return false
 	}

@@ -198,8 +198,8 @@ func (o *Opener) Receive(v *part.View, points [][]float64, _ []float64) *part.Ad
 	return o.show(v)
 }
 
-// Digest takes a value of its own. After the hand-over, the run gets a point that is the best.
-func (o *Opener) Digest(v *part.View, x []float64, cost float64) *part.Advice {
+// ReceiveFed takes a value of its own. After the hand-over, the run gets a point that is the best.
+func (o *Opener) ReceiveFed(v *part.View, x []float64, cost float64) *part.Advice {
 	u := o.knobsOf(x)
 	i := slices.IndexFunc(o.Pending, func(pending []float64) bool { return slices.Equal(pending, u) })
 	if i < 0 {

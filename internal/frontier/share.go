@@ -135,8 +135,8 @@ func (e *Explorer) isKnown(x []float64) bool {
 	return slices.ContainsFunc(e.Moves.Out, func(a Attempt) bool { return slices.Equal(a.X, x) })
 }
 
-// Digest has nothing to do, for Hear has had the values.
-func (*Explorer) Digest(*part.View, []float64, float64) *part.Advice { return nil }
+// ReceiveFed has nothing to do, for Hear has had the values.
+func (*Explorer) ReceiveFed(*part.View, []float64, float64) *part.Advice { return nil }
 
 // keepSteps notes some steps of the generation that has just been ranked.
 func (m *Moves) keepSteps(v *part.View) {

@@ -72,8 +72,8 @@ type Feeder interface {
 	Source
 	// Feed returns a point for a free worker, or nil.
 	Feed(v *View, rng *random.Generator) []float64
-	// Digest takes the cost of a point that some feeder gave in the present run.
-	Digest(v *View, x []float64, cost float64) *Advice
+	// ReceiveFed takes the cost of a point that some feeder gave in the present run.
+	ReceiveFed(v *View, x []float64, cost float64) *Advice
 }
 
 // FeedReach is the reach of a feeder's points. It keeps a run that revisits one in its basin.
@@ -179,7 +179,7 @@ type View struct {
 
 	Promised int           // in Propose: the evaluations that are under way
 	Queued   int           // in Propose and Receive: the injected points that wait for a generation
-	Outcomes []cma.Outcome // in Receive and Digest: of the points, feasible or not
+	Outcomes []cma.Outcome // in Receive and ReceiveFed: of the points, feasible or not
 	IsLast   bool          // in Propose: the run has ended, and no other will follow
 }
 

@@ -72,7 +72,7 @@ func (s *Scout) Propose(v *part.View, rng *random.Generator) *part.Proposal {
 }
 
 func (s *Scout) Receive(v *part.View, points [][]float64, costs []float64) *part.Advice {
-	return s.Digest(v, points[0], costs[0])
+	return s.ReceiveFed(v, points[0], costs[0])
 }
 
 // Feed gives way to injected points, which only a generation takes.
@@ -111,7 +111,7 @@ func (s *Scout) begin(v *part.View, rng *random.Generator) {
 	s.Descents++
 }
 
-func (s *Scout) Digest(v *part.View, x []float64, cost float64) *part.Advice {
+func (s *Scout) ReceiveFed(v *part.View, x []float64, cost float64) *part.Advice {
 	d := &s.Descent
 	i := slices.IndexFunc(d.Out, func(t trust.Trial) bool { return slices.Equal(v.Space.Decoded(t.Point), x) })
 	var advice *part.Advice
