@@ -48,7 +48,8 @@ func spreadOfSquares(found solution, g region) spread {
 		floats.Scale(1/absDot(d, errs), d)
 	}
 	var svd mat.SVD
-	if !svd.Factorize(effects(found.Jacobian, basis), mat.SVDThinV) {
+	ok := svd.Factorize(effects(found.Jacobian, basis), mat.SVDThinV)
+	if !ok {
 		return unknownSpread(g)
 	}
 	var v mat.Dense

@@ -59,7 +59,8 @@ func (m *model) addLimit(prior *kriging.Prior, d data) {
 	if len(d.values) == 0 || slices.Max(d.values) <= 0 {
 		return
 	}
-	if p := m.learn(prior, d, false); p != nil {
+	p := m.learn(prior, d, false)
+	if p != nil {
 		m.limits = append(m.limits, limit{p, p.Level(0)})
 	}
 }

@@ -54,7 +54,8 @@ func (p *Process) Fit(data Data, prior Prior) bool {
 	for i := range size {
 		p.fillRow(i)
 	}
-	if !kernel.Cholesky(&p.u, &p.k) {
+	definite := kernel.Cholesky(&p.u, &p.k)
+	if !definite {
 		return false
 	}
 	p.alpha = append(p.alpha[:0], p.Values...)

@@ -134,7 +134,8 @@ func (j *jumper) learn(points [][]float64, costs []float64) (wins []win) {
 		for _, k := range m.variables() {
 			j.Gaits[k].adapt(m.Long, better, worse)
 		}
-		if index := j.variables[m.K].Index; better {
+		if better {
+			index := j.variables[m.K].Index
 			wins = append(wins, win{m, math.Abs(points[i][index] - j.Base[index])})
 		}
 	}

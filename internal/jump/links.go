@@ -64,7 +64,8 @@ func (l *Links) isLoose() bool { return 10*l.Further <= l.Alone }
 // survey returns the points of the next step of each hunt.
 func (j *jumper) survey(rng *random.Generator) (points [][]float64) {
 	for range mostHunts - len(j.Hunts) {
-		if k, ok := j.nextSubject(rng); ok {
+		k, ok := j.nextSubject(rng)
+		if ok {
 			j.Hunts = append(j.Hunts, j.newHunt(k, rng))
 		}
 	}
@@ -84,7 +85,8 @@ func (j *jumper) survey(rng *random.Generator) (points [][]float64) {
 // but never end, since a weak link seldom shows.
 func (l *Links) nextSubject(rng *random.Generator) (k int, ok bool) {
 	n := len(l.Partner)
-	if allowed := 3*n/2 + 8*min(l.Found, n); rng.Uniform()*float64(l.Turns) > float64(allowed) {
+	allowed := 3*n/2 + 8*min(l.Found, n)
+	if rng.Uniform()*float64(l.Turns) > float64(allowed) {
 		return 0, false
 	}
 	k = int(l.Turns % uint(n))

@@ -48,7 +48,8 @@ const leastOdds, tangledOdds, mostOdds = -2.2, -3, 4
 // New returns the jumps for a space with free variables. The state may be zero.
 func New(state *State, sp *space.Space, s *settings.Settings) *Jumps {
 	n := len(sp.Free)
-	if inf := math.Inf(1); state.Moving.Base == nil {
+	if state.Moving.Base == nil {
+		inf := math.Inf(1)
 		moving := Moving{Base: make([]float64, len(sp.X0)), BaseCost: inf, Gaits: make([]Gait, n), Links: newLinks(n)}
 		*state = State{Moving: moving, Best: inf, Odds: leastOdds}
 	}

@@ -163,7 +163,12 @@ func (l *Ledger) OpenBatch() {
 	}
 	clear(l.keys)
 	for i := range requests {
-		if q := &requests[i]; !q.Told && len(r.Batch) < limit && (l.memo == nil || !l.isTwin(q)) {
+		q := &requests[i]
+		if q.Told || len(r.Batch) >= limit {
+			continue
+		}
+		isTwin := l.memo != nil && l.noteKey(q)
+		if !isTwin {
 			r.Batch, q.batched = append(r.Batch, i), true
 		}
 	}

@@ -40,7 +40,8 @@ func (l *Ledger) Recall(q *Request) {
 	if l.memo == nil || q.Told || q.Check {
 		return
 	}
-	if e := l.memo.Recall(l.key(q)); e != nil {
+	e := l.memo.Recall(l.key(q))
+	if e != nil {
 		l.fill(q, e.Value)
 		q.Constraints, q.Infeasible = e.Constraints, e.Infeasible
 	}
@@ -76,12 +77,13 @@ func (l *Ledger) Twin(x []float64) *Request {
 	return nil
 }
 
-// isTwin reports whether the batch that is being opened has the request's point already.
-func (l *Ledger) isTwin(q *Request) bool {
+// noteKey adds a request's point to those of the batch that is being opened, and reports whether
+// that has it already.
+func (l *Ledger) noteKey(q *Request) (isTwin bool) {
 	key := l.key(q)
-	twin := l.keys[key] && !q.Out
+	isTwin = l.keys[key] && !q.Out
 	l.keys[key] = true
-	return twin
+	return isTwin
 }
 
 // memorizeBatch remembers the batch's values, and gives them to their twins.

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cmaes/cmaes/internal/num"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/cmaes/cmaes/internal/num"
 )
 
 // A Champion is the best end of a descent, with the signs that say how far to trust it.

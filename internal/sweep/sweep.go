@@ -91,7 +91,8 @@ func (s Sweeper) Propose(v *part.View, rng *random.Generator) *part.Proposal {
 		return dips > 1
 	})
 	for k := range s.Lines {
-		if place := s.Lines[k].next(s.tolerance(), rugged); !math.IsNaN(place) {
+		place := s.Lines[k].next(s.tolerance(), rugged)
+		if !math.IsNaN(place) {
 			s.Trials, points = append(s.Trials, Trial{k, place}), append(points, s.point(v, Trial{k, place}))
 		}
 	}
