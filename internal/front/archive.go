@@ -41,14 +41,6 @@ func (a *Archive) Add(x, f []float64) (kept bool) {
 	return true
 }
 
-// Contributions returns the hypervolume that each point alone covers, on the
-// scale of [Normalized] and up to [Reference]. The best point of each objective
-// has +Inf. The figures are exact for two objectives, and estimates for more.
-func (a *Archive) Contributions() []float64 {
-	volumes, _ := contributions(Normalized(a.Points))
-	return volumes
-}
-
 // IsSound reports whether an archive that was read from a file is safe to use.
 func (a *Archive) IsSound(variables, objectives int) bool {
 	return isSound(a.Points, variables, objectives) && isSound(a.Dropped, 0, objectives)

@@ -13,8 +13,9 @@ const (
 	neighborCount = 32
 )
 
-// contributions returns the volume that each normalized row alone covers, and
-// the row that comes closest to dominating it.
+// contributions returns the volume that each normalized row alone covers up to [Reference], and
+// the row that comes closest to dominating it. The best row of each objective has +Inf. The
+// volumes are exact for two objectives, and estimates for more.
 func contributions(rows [][]float64) (volumes []float64, closest []int) {
 	volumes, closest = make([]float64, len(rows)), make([]int, len(rows))
 	switch {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -90,7 +89,8 @@ func TestContributionsFollowTheExactOnes(t *testing.T) {
 		rows, reference := Normalized(a.Points), slices.Repeat([]float64{Reference}, m+2)
 		whole := Hypervolume(rows, reference)
 		var got, want []float64
-		for i, v := range a.Contributions() {
+		volumes, _ := contributions(Normalized(a.Points))
+		for i, v := range volumes {
 			if !math.IsInf(v, 1) {
 				got = append(got, math.Log(v))
 				want = append(want, math.Log(whole-Hypervolume(slices.Delete(slices.Clone(rows), i, i+1), reference)))
@@ -167,7 +167,9 @@ func TestSavingAndRescalingChangeNothing(t *testing.T) {
 			}
 		}
 	}
-	if !reflect.DeepEqual(a.Contributions(), scaled.Contributions()) {
+	want, _ := contributions(Normalized(a.Points))
+	got, _ := contributions(Normalized(scaled.Points))
+	if !slices.Equal(got, want) {
 		t.Error("the contributions differ")
 	}
 }
