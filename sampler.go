@@ -54,14 +54,11 @@ func (s *strategy) sample(rng *random.Generator) {
 		turn(z.Row(0), s.pSigma.P)
 	}
 	if s.orthogonal {
-		kernel.Orthogonalize(z, s.Norm2)
+		kernel.Orthogonalize(z, s.Norm2, s.evenness)
 	} else {
 		for i := range s.Norm2 {
 			s.Norm2[i] = kernel.Dot(z.Row(i), z.Row(i))
 		}
-	}
-	if s.evenness > 0 {
-		s.evenLengths()
 	}
 	if s.mirrored > 0 {
 		images := s.Z.Data[len(z.Data):]
@@ -81,16 +78,6 @@ func turn(z, path []float64) {
 
 // negligible is a squared length that leaves no direction.
 const negligible = 1e-100
-
-// evenLengths applies the pattern's evenness.
-func (s *strategy) evenLengths() {
-	kept, given := 1-s.evenness, s.evenness*float64(s.n)
-	for i, drawn := range s.Norm2[:len(s.factors)] {
-		s.Norm2[i] = kept*drawn + given
-		s.factors[i] = math.Sqrt(s.Norm2[i] / (drawn + negligible))
-	}
-	kernel.ScaleRows(&s.fresh, s.factors)
-}
 
 // locate makes the point g sample i, in Y alone.
 func (s *strategy) locate(i int, g []float64) {

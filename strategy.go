@@ -41,7 +41,6 @@ type strategy struct {
 	shapeUpdate            shape.Update
 	floor                  []float64 // of the deviations, where that depends on the mean
 	w, vD                  []float64 // weights by row
-	factors                []float64 // of the samples' lengths
 	zMean, yMean, zSquares []float64
 }
 
@@ -67,7 +66,6 @@ func newStrategy(from part.Start, model settings.Model, of *settings.Settings) *
 		Order:   make([]int, lambda), Weights: s.weights[:s.mu],
 	}
 	s.fresh = rows.Slice(0, lambda-s.mirrored)
-	s.factors = make([]float64, s.fresh.Rows)
 	if len(sp.Categories) > 0 {
 		s.Labels = slices.Repeat([][]int{sp.Labels}, lambda)
 	}

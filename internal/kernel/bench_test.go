@@ -40,7 +40,7 @@ func newWorkload(b *testing.B, n int, square bool) *workload {
 
 func (l *workload) orthogonalize() {
 	for i := range l.blocks {
-		Orthogonalize(&l.blocks[i], l.norm2[i*l.n:])
+		Orthogonalize(&l.blocks[i], l.norm2[i*l.n:], 0)
 	}
 }
 

@@ -54,14 +54,14 @@ func dotTile(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64) {
 	}
 }
 
-func gramSchmidt(z *Matrix, norm2 []float64, group int, relative, absolute float64) {
+func gramSchmidt(z *Matrix, norm2 []float64, group int, kept, added, relative, absolute float64) {
 	switch active {
 	case avx512:
-		gramSchmidtAVX512(z, norm2, group, relative, absolute)
+		gramSchmidtAVX512(z, norm2, group, kept, added, relative, absolute)
 	case avx2:
-		gramSchmidtAVX2(z, norm2, group, relative, absolute)
+		gramSchmidtAVX2(z, norm2, group, kept, added, relative, absolute)
 	default:
-		gramSchmidtPortable(z, norm2, group, relative, absolute)
+		gramSchmidtPortable(z, norm2, group, kept, added, relative, absolute)
 	}
 }
 
@@ -164,10 +164,10 @@ func dotTileAVX2(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64)
 func dotTileAVX512(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64)
 
 //go:noescape
-func gramSchmidtAVX2(z *Matrix, norm2 []float64, group int, relative, absolute float64)
+func gramSchmidtAVX2(z *Matrix, norm2 []float64, group int, kept, added, relative, absolute float64)
 
 //go:noescape
-func gramSchmidtAVX512(z *Matrix, norm2 []float64, group int, relative, absolute float64)
+func gramSchmidtAVX512(z *Matrix, norm2 []float64, group int, kept, added, relative, absolute float64)
 
 //go:noescape
 func scaleRowsAVX2(dst *Matrix, w []float64, m *Matrix)

@@ -8,8 +8,8 @@ func dotTile(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64) {
 	dotTilePortable(sums, a, b)
 }
 
-func gramSchmidt(z *Matrix, norm2 []float64, group int, relative, absolute float64) {
-	gramSchmidtPortable(z, norm2, group, relative, absolute)
+func gramSchmidt(z *Matrix, norm2 []float64, group int, kept, added, relative, absolute float64) {
+	gramSchmidtPortable(z, norm2, group, kept, added, relative, absolute)
 }
 
 func scaleRows(dst *Matrix, w []float64, m *Matrix) { scaleRowsPortable(dst, w, m) }

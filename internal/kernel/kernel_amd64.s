@@ -938,9 +938,9 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func gramSchmidtAVX2(z *Matrix, norm2 []float64, group int, relative float64, absolute float64)
+// func gramSchmidtAVX2(z *Matrix, norm2 []float64, group int, kept float64, added float64, relative float64, absolute float64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·gramSchmidtAVX2(SB), $528-56
+TEXT ·gramSchmidtAVX2(SB), $528-72
 	MOVQ z+0(FP), AX
 	MOVQ 24(AX), CX
 	MOVQ 16(AX), DX
@@ -951,7 +951,7 @@ TEXT ·gramSchmidtAVX2(SB), $528-56
 	MOVQ (AX), AX
 	MOVQ AX, 512(SP)
 
-	// Record the squared lengths
+	// Record the squared lengths to come
 	MOVQ  CX, AX
 	MOVQ  BX, SI
 	MOVQ  512(SP), DI
@@ -978,7 +978,9 @@ skip3:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVSD       X0, (SI)
+	VMOVSD       added+48(FP), X1
+	VFMADD231SD  kept+40(FP), X0, X1
+	VMOVSD       X1, (SI)
 	ADDQ         DX, AX
 	ADDQ         $0x08, SI
 	DECQ         DI
@@ -1097,9 +1099,9 @@ pivot6:
 	// A row of which nothing is left counts as zero
 	VMOVSD      (SI), X0
 	VMOVSD      (BX), X1
-	VMOVSD      absolute+48(FP), X2
+	VMOVSD      absolute+64(FP), X2
 	VXORPD      Y3, Y3, Y3
-	VFMADD231SD relative+40(FP), X1, X2
+	VFMADD231SD relative+56(FP), X1, X2
 	VUCOMISD    X2, X0
 	JLS         skip14
 	MOVQ        $0x3ff0000000000000, DI
@@ -1246,27 +1248,23 @@ loop22:
 
 skip21:
 skip15:
-	// Restore its length, which the first of a group has not lost
-	LEAQ         8(SP), DI
-	CMPQ         SI, DI
-	JEQ          skip23
+	// Give it its length
 	VMULSD       X3, X1, X1
 	VSQRTSD      X1, X1, X1
 	VBROADCASTSD X1, Y0
 	MOVQ         520(SP), R8
 	XORQ         DI, DI
 	CMPQ         R8, $0x00
-	JLE          skip24
+	JLE          skip23
 
-loop25:
+loop24:
 	VMULPD  (CX)(DI*8), Y0, Y1
 	VMOVUPD Y1, (CX)(DI*8)
 	ADDQ    $0x04, DI
 	SUBQ    $0x04, R8
 	CMPQ    R8, $0x00
-	JG      loop25
+	JG      loop24
 
-skip24:
 skip23:
 	ADDQ  DX, CX
 	ADDQ  $0x08, BX
@@ -4382,9 +4380,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func gramSchmidtAVX512(z *Matrix, norm2 []float64, group int, relative float64, absolute float64)
+// func gramSchmidtAVX512(z *Matrix, norm2 []float64, group int, kept float64, added float64, relative float64, absolute float64)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3
-TEXT ·gramSchmidtAVX512(SB), $528-56
+TEXT ·gramSchmidtAVX512(SB), $528-72
 	MOVQ z+0(FP), AX
 	MOVQ 24(AX), CX
 	MOVQ 16(AX), DX
@@ -4395,7 +4393,7 @@ TEXT ·gramSchmidtAVX512(SB), $528-56
 	MOVQ (AX), AX
 	MOVQ AX, 512(SP)
 
-	// Record the squared lengths
+	// Record the squared lengths to come
 	MOVQ  CX, AX
 	MOVQ  BX, SI
 	MOVQ  512(SP), DI
@@ -4424,7 +4422,9 @@ skip3:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVSD        X0, (SI)
+	VMOVSD        added+48(FP), X1
+	VFMADD231SD   kept+40(FP), X0, X1
+	VMOVSD        X1, (SI)
 	ADDQ          DX, AX
 	ADDQ          $0x08, SI
 	DECQ          DI
@@ -4551,9 +4551,9 @@ pivot6:
 	// A row of which nothing is left counts as zero
 	VMOVSD      (SI), X0
 	VMOVSD      (BX), X1
-	VMOVSD      absolute+48(FP), X2
+	VMOVSD      absolute+64(FP), X2
 	VXORPD      Z3, Z3, Z3
-	VFMADD231SD relative+40(FP), X1, X2
+	VFMADD231SD relative+56(FP), X1, X2
 	VUCOMISD    X2, X0
 	JLS         skip14
 	MOVQ        $0x3ff0000000000000, DI
@@ -4708,27 +4708,23 @@ loop22:
 
 skip21:
 skip15:
-	// Restore its length, which the first of a group has not lost
-	LEAQ         8(SP), DI
-	CMPQ         SI, DI
-	JEQ          skip23
+	// Give it its length
 	VMULSD       X3, X1, X1
 	VSQRTSD      X1, X1, X1
 	VBROADCASTSD X1, Z0
 	MOVQ         520(SP), R8
 	XORQ         DI, DI
 	CMPQ         R8, $0x00
-	JLE          skip24
+	JLE          skip23
 
-loop25:
+loop24:
 	VMULPD  (CX)(DI*8), Z0, Z1
 	VMOVUPD Z1, (CX)(DI*8)
 	ADDQ    $0x08, DI
 	SUBQ    $0x08, R8
 	CMPQ    R8, $0x00
-	JG      loop25
+	JG      loop24
 
-skip24:
 skip23:
 	ADDQ  DX, CX
 	ADDQ  $0x08, BX

@@ -55,7 +55,7 @@ func TestMisfitsPanic(t *testing.T) {
 		"SolveUpper":          func() { SolveUpper(v(2), m(3, 3)) },
 		"AffineRows":          func() { AffineRows(v(5), 3, v(3), v(3), m(2, 3), 0, 2) },
 		"MulByUpper":          func() { MulByUpper(m(2, 3), m(2, 3), m(3, 2)) },
-		"Orthogonalize norm2": func() { Orthogonalize(m(3, 3), v(2)) },
+		"Orthogonalize norm2": func() { Orthogonalize(m(3, 3), v(2), 0) },
 		"Combine":             func() { Combine(v(9), v(2), m(2, 8)) },
 		"Moments outputs":     func() { Moments(v(3), v(2), v(2), v(2), m(2, 3)) },
 		"Moments weights":     func() { Moments(v(3), v(3), v(2), v(1), m(2, 3)) },
@@ -88,7 +88,7 @@ func TestNoAllocations(t *testing.T) {
 			MulT(&c, &a, &a, 1)
 			AddOuter(&c, 1, &a, w, &s)
 			Dots(&c, &a, &a)
-			Orthogonalize(&c, x)
+			Orthogonalize(&c, x, 0)
 			Cholesky(&s, &a)
 			MulUpper(&c, &s, &a)
 			SolveLower(x, &s)

@@ -13,14 +13,14 @@ const largestGroup = 64
 
 // Orthogonalize makes the rows of z orthogonal by modified Gram-Schmidt, within
 // consecutive groups of as many rows as there are columns, but at most 64. Each
-// row keeps its length, and the squared lengths go to the first z.Rows elements
-// of norm2.
+// row's squared length moves the share evenness of the way to z.Cols, and goes to
+// the first z.Rows elements of norm2.
 //
 // A row that depends on those above it has no direction of its own. It ends up
-// negligibly short, and norm2 still reports the length that it had.
-func Orthogonalize(z *Matrix, norm2 []float64) {
+// zero, and norm2 still reports the length that it should have.
+func Orthogonalize(z *Matrix, norm2 []float64, evenness float64) {
 	require(z.sound() && z.Rows <= len(norm2))
 	if z.Rows > 0 && z.Cols > 0 {
-		gramSchmidt(z, norm2, min(z.Cols, largestGroup), dependent, underflow)
+		gramSchmidt(z, norm2, min(z.Cols, largestGroup), 1-evenness, evenness*float64(z.Cols), dependent, underflow)
 	}
 }

@@ -9,7 +9,7 @@ func rowDot(a *Matrix, i int, b *Matrix, j int) float64 {
 	return sum(a.Cols, func(k int) float64 { return at(a, i, k) * at(b, j, k) })
 }
 
-// The result is determined by three properties: the lengths are kept, the rows
+// The result is determined by three properties: the lengths are as asked, the rows
 // of a group are orthogonal, and old = L*new for a lower triangular L with positive
 // diagonal.
 func TestOrthogonalize(t *testing.T) {
@@ -21,9 +21,10 @@ func TestOrthogonalize(t *testing.T) {
 				}
 				z, norm2 := f.matrix(rows, n), f.vector(rows)
 				old := clone(z)
-				Orthogonalize(z, norm2)
+				evenness := float64(n%3) / 2
+				Orthogonalize(z, norm2, evenness)
 				for i := range rows {
-					f.near(norm2[i], rowDot(old, i, old, i), rows, n, i)
+					f.near(norm2[i], (1-evenness)*rowDot(old, i, old, i)+evenness*float64(n), rows, n, i)
 					f.near(rowDot(z, i, z, i), norm2[i], rows, n, i)
 					if rowDot(z, i, old, i) <= 0 {
 						f.Fatalf("%d × %d: row %d was reversed", rows, n, i)
@@ -46,7 +47,7 @@ func TestOrthogonalizeDegenerateRows(t *testing.T) {
 			copy(z.Row(2), z.Row(1))
 			Axpby(z.Row(3), 0, z.Row(3), 1e-160)
 			clear(z.Row(4))
-			Orthogonalize(z, norm2)
+			Orthogonalize(z, norm2, 0)
 			for _, i := range []int{0, 2, 3, 4} {
 				f.near(math.Sqrt(rowDot(z, i, z, i)), 0, n, i)
 			}

@@ -78,9 +78,9 @@ func dotTilePortable(sums *[dotRows][dotRows]float64, a, b *[dotRows][]float64) 
 // gramSchmidtPortable is Orthogonalize for at least one row. Each finished row
 // is removed from all later ones of its group at once, because those updates are
 // independent and the processor can overlap them.
-func gramSchmidtPortable(z *Matrix, norm2 []float64, group int, relative, absolute float64) {
+func gramSchmidtPortable(z *Matrix, norm2 []float64, group int, kept, added, relative, absolute float64) {
 	for i := range z.Rows {
-		norm2[i] = dotPortable(z.Row(i), z.Row(i))
+		norm2[i] = kept*dotPortable(z.Row(i), z.Row(i)) + added
 	}
 	for i := range z.Rows {
 		q := z.Row(i)
@@ -93,9 +93,7 @@ func gramSchmidtPortable(z *Matrix, norm2 []float64, group int, relative, absolu
 			row := z.Row(j)
 			axpbyPortable(row, -inverse*dotPortable(q, row), q, 1)
 		}
-		if i%group > 0 {
-			axpbyPortable(q, 0, q, math.Sqrt(norm2[i]*inverse))
-		}
+		axpbyPortable(q, 0, q, math.Sqrt(norm2[i]*inverse))
 	}
 }
 

@@ -22,9 +22,3 @@ func (m *Matrix) SetRows(rows [][]float64) bool {
 	}
 	return true
 }
-
-// ScaleRows multiplies row i of m by w[i].
-func ScaleRows(m *Matrix, w []float64) {
-	require(m.is(len(w), m.Cols))
-	scaleRows(m, w, m)
-}

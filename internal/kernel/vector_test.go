@@ -100,13 +100,3 @@ func TestMoments(t *testing.T) {
 	})
 }
 
-func TestScaleRows(t *testing.T) {
-	eachPath(t, func(f *fixture) {
-		for n := range lengths {
-			m, w := f.matrix(n%5, n), f.vector(n%5)
-			old := clone(m)
-			ScaleRows(m, w)
-			each(m, func(i, j int) { f.near(at(m, i, j), w[i]*at(old, i, j), n, i, j) })
-		}
-	})
-}

@@ -25,7 +25,7 @@ func (s isa) gramSchmidt() {
 	MOVQ(copyOf(z.rows), left)
 	e.cols = cols
 
-	Comment("Record the squared lengths")
+	Comment("Record the squared lengths to come")
 	row, length2 := copyOf(e.q), copyOf(norm2)
 	repeat(left, func() {
 		sum, c := s.zero(), newCursor(cols)
@@ -34,7 +34,9 @@ func (s isa) gramSchmidt() {
 			s.fma(sum, x, x)
 		})
 		s.total(sum)
-		scalar.store(Mem{Base: length2}, sum)
+		wanted := scalar.load(address(Param("added")))
+		scalar.fma(wanted, sum, address(Param("kept")))
+		scalar.store(Mem{Base: length2}, wanted)
 		ADDQ(e.stride, row)
 		ADDQ(U8(8), length2)
 	})
@@ -62,15 +64,10 @@ func (s isa) gramSchmidt() {
 	DECQ(e.rows)
 	unless(JZ, func() { e.pass(s.broadcast(inverse)) })
 
-	Comment("Restore its length, which the first of a group has not lost")
-	second := GP64()
-	LEAQ(stack.Offset(8), second)
-	CMPQ(e.overlaps, second)
-	unless(JEQ, func() {
-		scalar.mul(original, original, inverse)
-		VSQRTSD(original.AsX(), original.AsX(), original.AsX())
-		s.scaleRow(e.q, e.q, s.broadcast(original), cols)
-	})
+	Comment("Give it its length")
+	scalar.mul(original, original, inverse)
+	VSQRTSD(original.AsX(), original.AsX(), original.AsX())
+	s.scaleRow(e.q, e.q, s.broadcast(original), cols)
 	ADDQ(e.stride, e.q)
 	ADDQ(U8(8), norm2)
 	TESTQ(e.rows, e.rows)
