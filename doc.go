@@ -1,8 +1,8 @@
 // Package cmaes minimizes functions without gradients, by the covariance matrix
 // adaptation evolution strategy (CMA-ES).
 //
-// CMA-ES samples points from a normal distribution, ranks them by their values,
-// and moves and reshapes the distribution towards the better ones. It needs only
+// CMA-ES samples points from a distribution about a mean, ranks them by their
+// values, and moves and reshapes it towards the better ones. It needs only
 // values, and copes with bad scaling, coupled variables, kinks, mild noise and
 // failed evaluations. Expect it to take from a hundred to a few thousand
 // evaluations for each variable.
@@ -58,6 +58,7 @@
 // # The algorithm
 //
 // The default is CMA-ES with the active covariance update, diagonal decoding and
-// orthogonal sampling. [WithClassic] selects the textbook algorithm, and
-// [Optimizer.Params] shows the constants of either.
+// samples that are orthogonal, mirrored and of even length, and so not exactly normal.
+// [WithClassic] selects the textbook algorithm, and [Optimizer.Params] shows the
+// constants of either.
 package cmaes

@@ -209,8 +209,8 @@ func WithTolerances(value, step float64) Option {
 // eigendecomposition.
 //
 // The default needs fewer evaluations and less time. It adds the active
-// update, diagonal decoding and orthogonal sampling, and carries the factor
-// B·D·Bᵀ forward between decompositions by matrix products. Under constraints it
+// update, diagonal decoding and orthogonal, mirrored samples, and carries a triangular
+// factor forward between decompositions by matrix products. Under constraints it
 // also steps by models of their values.
 func WithClassic() Option {
 	return func(c *config) { c.Classic = true }
