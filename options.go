@@ -149,7 +149,7 @@ func WithInitialCovariance(matrix [][]float64) Option {
 // their order matters. No direction starts below a third of its usual deviation.
 func WithWarmStart(points [][]float64, values []float64) Option {
 	p, v := num.CloneAll(points), slices.Clone(values)
-	return func(c *config) { c.WarmPoints, c.WarmValues = p, v }
+	return func(c *config) { c.WarmPoints, c.WarmValues, c.WarmRepeats = p, v, 0 }
 }
 
 // WithWorkers lets [Minimize], [Maximize] and [Optimizer.Run] call the objective

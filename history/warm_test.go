@@ -49,6 +49,18 @@ func TestWarmStartFromNothingIsCold(t *testing.T) {
 	}
 }
 
+func TestALaterWarmStartReplacesAllOfIt(t *testing.T) {
+	earlier := WarmStart([]cmaes.Evaluation{{X: []float64{9, 9}, F: 1}})
+	later := cmaes.WithWarmStart([][]float64{{5, 5}}, []float64{1})
+	both, err := cmaes.New([]float64{0, 0}, 1, cmaes.WithSeed(1), earlier, later)
+	must(t, err)
+	alone, err := cmaes.New([]float64{0, 0}, 1, cmaes.WithSeed(1), later)
+	must(t, err)
+	if got, want := both.Ask(), alone.Ask(); !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestWarmStartKeepsToNarrowerBoundsAndToInitialPoints(t *testing.T) {
 	var past []cmaes.Evaluation
 	for x := range 9 {
