@@ -32,8 +32,8 @@ func (s *strategy) reflect() {
 	}
 }
 
-// settle holds every deviation between its floor and its ceiling, and derives the step.
-func (s *strategy) settle() {
+// limitDeviations holds every deviation between its floor and its ceiling, and derives the step.
+func (s *strategy) limitDeviations() {
 	// Along a curved valley σ can climb for ever while the covariance shrinks to match.
 	// So what σ cannot hold goes to D, and only the deviations themselves are limited.
 	if held := min(max(s.Sigma, space.MinDeviation), space.MaxDeviation); held != s.Sigma {

@@ -139,7 +139,7 @@ func (o *optimizer) apply(a *part.Advice) {
 	}
 	stretched := s.move(a.Moves)
 	if stretched || a.Rescale > 0 {
-		s.settle()
+		s.limitDeviations()
 	}
 	if a.Labels != nil {
 		o.states.Category.RestAt(s.space, a.Labels)

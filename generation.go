@@ -99,7 +99,7 @@ func (o *optimizer) advance(destination []float64) {
 		s.Sigma *= widening
 	}
 	s.reflect()
-	s.settle()
+	s.limitDeviations()
 	if destination == nil {
 		for _, guide := range o.guides {
 			s.move(guide.Steer(&o.view))
@@ -120,5 +120,5 @@ func (o *optimizer) retreat() {
 	} else if !o.monitor.HasGivenUp() {
 		s.Sigma *= widening
 	}
-	s.settle()
+	s.limitDeviations()
 }

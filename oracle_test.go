@@ -370,7 +370,7 @@ func compareGeneration(t *testing.T, generation int, s *strategy, o *oracle, rng
 	step := o.update(z)
 	floats.Add(mean, step)
 	s.update()
-	s.settle()
+	s.limitDeviations()
 
 	f := o.factor()
 	widths := rowLengths(f)

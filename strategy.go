@@ -80,7 +80,7 @@ func newStrategy(from part.Start, model settings.Model, of *settings.Settings) *
 		PSigma: s.pSigma.P, PC: s.pC.P, PD: s.pD.P, D: s.D,
 	}
 	s.buildModel(from.Root, t)
-	s.settle()
+	s.limitDeviations()
 	return s
 }
 

@@ -83,7 +83,7 @@ func replay(t *testing.T, run tutorialRun) {
 		}
 		num.Rank(s.Order, g.F)
 		s.update()
-		s.settle()
+		s.limitDeviations()
 
 		c := slices.Concat(o.Covariance()...)
 		floats.Scale(1/(o.Sigma()*o.Sigma()), c)
