@@ -1,6 +1,7 @@
 package restart_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -99,6 +100,20 @@ func TestRevisitGoesToAnUnexploredBetterPoint(t *testing.T) {
 		from := r.Next(v.View, nil)
 		if !slices.Equal(from.Origin, best) || from.Sigma >= v.Totals.Best.Reach || from.Restart {
 			t.Errorf("%s: got %+v, want short steps at %v", name, from, best)
+		}
+	}
+}
+
+func TestTiesAboveThePointFailOnlyOnAPlateau(t *testing.T) {
+	for gap, fails := range map[float64]bool{math.Inf(1): true, 1e-15: false} {
+		s := settings.Default([]float64{5, 5}, 1)
+		v, costs := parttest.New(t, &s, 2), []float64{3, 3}
+		v.Evaluate(testfn.Sphere, []float64{1, 1})
+		v.Totals.Best.Explored = true
+		v.Records.First, v.Records.Best, v.Records.LastGap = 4, 3, gap
+		new(restart.Revisit).Score(v.View, costs)
+		if math.IsInf(costs[0], 1) != fails {
+			t.Errorf("after a gap of %v the costs are %v", gap, costs)
 		}
 	}
 }

@@ -48,7 +48,8 @@ func (*Revisit) Select(_ *part.View, rows []int) []int { return rows }
 func (*Revisit) Score(v *part.View, costs []float64) (bool, *part.Advice) {
 	best := &v.Totals.Best
 	revisiting := best.Explored && math.IsInf(v.Records.Rival, 1)
-	if revisiting && costs[0] > best.Cost && slices.Min(costs) == slices.Max(costs) {
+	// A run that has converged elsewhere ties too. Led back to the point, it would seem to confirm it.
+	if revisiting && !v.Records.HasNarrowed(1e-3) && costs[0] > best.Cost && slices.Min(costs) == slices.Max(costs) {
 		floats.AddConst(math.Inf(1), costs)
 	}
 	return true, nil
