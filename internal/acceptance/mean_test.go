@@ -37,6 +37,15 @@ func TestNoisySearchFindsTheBestMean(t *testing.T) {
 	}
 }
 
+func TestFaintNoiseOnAGridIsNoticedByTheEnd(t *testing.T) {
+	overSeedNumbers(t, func(t *testing.T, seed uint64) {
+		o := mustNew(t, filled(3, 0), 1, cmaes.WithSeed(seed), cmaes.WithIntegers(0, 1, 2), cmaes.WithMaxEvaluations(1000))
+		if res := finish(t, o, noisy(sphere, 1e-3, seed)); !res.Noisy {
+			t.Errorf("got %+v", res)
+		}
+	})
+}
+
 func TestNoiseIsNoticedUnasked(t *testing.T) {
 	budget := cmaes.WithMaxEvaluations(4000)
 	for name, options := range map[string][]cmaes.Option{

@@ -58,7 +58,8 @@ func (d Detector) isClosing(v *part.View) bool {
 	return v.Totals.Remaining()-v.Promised <= reserve(d.Settings.Budget.Value)+v.Population.Lambda()
 }
 
-func (d Detector) Holds(v *part.View) bool { return d.isNew(v) && (d.mayRepeat(v) || d.Heard > 0) }
+// Holds also waits for another look at noise that was faint beside the gaps of a grid, which never narrow.
+func (d Detector) Holds(v *part.View) bool { return d.Heard > 0 || d.isNew(v) && d.mayRepeat(v) }
 
 func (d Detector) isDue(v *part.View) bool {
 	evaluations := v.Totals.Evaluations
