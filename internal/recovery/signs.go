@@ -107,9 +107,9 @@ func farOut(v *part.View, x []float64) (variables []int) {
 // where it becomes narrower than rounding. Attempts meet there, and its walls are so steep that
 // any gap is small beside their descent.
 func hasRunOutOfDigits(v *part.View, s *settings.Settings, height float64) bool {
-	depth := -v.Totals.Best.Cost
-	isUnsettled := v.Records.LastGap > max(1e-9, 10*s.TolValue, 100*s.TolStep)*depth && !v.Space.HasCells()
-	return v.Records.Reason.Converged() && depth > 1e3*math.Abs(height) && isUnsettled && len(farOut(v, v.Totals.Best.X)) > 0
+	r, depth := v.Records, -v.Totals.Best.Cost
+	isUnsettled := r.Reason == stop.Stagnation || r.Reason.Converged() && r.LastGap > max(1e-9, 10*s.TolValue, 100*s.TolStep)*depth
+	return isUnsettled && depth > 1e3*math.Abs(height) && !v.Space.HasCells() && len(farOut(v, v.Totals.Best.X)) > 0
 }
 
 // size returns the scale of the best point, in the run's units: how far it is from zero or from x0.
