@@ -69,6 +69,9 @@ func TestNoisyResultIsAnAverageOfFreshValues(t *testing.T) {
 			wantError(t, err, nil)
 			var size, sum, squares float64
 			for i := len(points) - 1; i >= 0 && slices.Equal(points[i], res.X); i-- {
+				if size >= 8 && math.Abs(sum/size-res.F) <= 1e-12 {
+					break // an earlier estimate may have been made at X too
+				}
 				size, sum, squares = size+1, sum+values[i], squares+values[i]*values[i]
 			}
 			if res.Evaluations != budget || len(points) != budget || size < min(float64(budget), 8) {

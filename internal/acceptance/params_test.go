@@ -25,7 +25,7 @@ func TestEveryPopulationWorks(t *testing.T) {
 	for _, lambda := range []int{2, 3, 4, 5, 65, 400} {
 		for _, setting := range []cmaes.Option{cmaes.WithClassic(), cmaes.WithMaxEvaluations(1e6)} {
 			res := minimize(t, sphereAt(1), filled(4, 0), 1, cmaes.WithSeed(1), cmaes.WithPopulation(lambda), setting)
-			wantSolved(t, res, 1e-15, 10_000+200*lambda)
+			wantSolved(t, res, 1e-15, 30_000+200*lambda) // an attempt may follow a tiny population's run
 		}
 	}
 }

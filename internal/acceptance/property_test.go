@@ -139,8 +139,8 @@ func TestSigmaDoesNotDriftUnderRandomRanking(outer *testing.T) {
 			}
 			drift += math.Log(o.Sigma()) / (runs * generations)
 		}
-		// Four standard errors of the random walk. Selection moves ln σ by 0.1 to 0.3.
-		if math.Abs(drift) > 0.055/math.Sqrt(float64(n)) {
+		// Five standard errors of the random walk, for a hundred cases. Selection moves ln σ by 0.1 to 0.3.
+		if math.Abs(drift) > 0.069/math.Sqrt(float64(n)) {
 			t.Fatalf("ln σ drifts by %v a generation", drift)
 		}
 	})

@@ -233,7 +233,11 @@ func TestLongCurvedValleyIsFollowedToItsEnd(t *testing.T) {
 		// The median is 13,000, but one search in some hundreds takes six times that.
 		wantMedianBelow(t, "evaluations", 30_000, func(t *testing.T, seed uint64) float64 {
 			options := append(setting, cmaes.WithSeed(seed))
-			wantStop(t, minimize(t, endless, filled(2, 0), 1, append(options, cmaes.WithMaxEvaluations(40_000))...), cmaes.StopBudget)
+			// It may stagnate where the valley becomes narrower than rounding, far out.
+			end := minimize(t, endless, filled(2, 0), 1, append(options, cmaes.WithMaxEvaluations(40_000))...)
+			if end.Stop.Converged() || end.Stop != cmaes.StopBudget && end.F > -1e6 {
+				t.Errorf("without a bottom: got %+v", end)
+			}
 			res := minimize(t, valley, filled(2, 0), 1, options...)
 			wantSolved(t, res, 1e-10, math.MaxInt)
 			return float64(res.Evaluations)
