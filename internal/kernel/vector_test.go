@@ -99,4 +99,3 @@ func TestMoments(t *testing.T) {
 		check(45, 2051)
 	})
 }
-

@@ -17,7 +17,7 @@ type Kind int
 const (
 	Local    Kind = iota // the first population with shorter steps: for optima without a trend
 	Wide                 // a growing population: for optima with a trend
-	Surveyed             // a survey, and a descent from its centre: for a trend under deep ripples
+	Surveyed             // a survey, and a narrowing run from its centre: for a trend under deep ripples
 	kinds
 )
 
@@ -29,11 +29,11 @@ type Accounts struct {
 	Basins       Basins
 
 	// Of the present run.
-	At       Basin // where it is, and its best cost
-	Survey   Survey
-	Descent  Descent
-	Width    float64 // when it last made progress,
-	Progress int     // and the generation
+	At        Basin // where it is, and its best cost
+	Survey    Survey
+	Narrowing Narrowing
+	Width     float64 // when it last made progress,
+	Progress  int     // and the generation
 }
 
 // A Portfolio is BIPOP with a third kind of run. The kind that has found the best basin gets more
@@ -70,8 +70,8 @@ func (p Portfolio) Review(v *part.View) *part.Advice {
 	if p.isLost(v) {
 		return &part.Advice{End: stop.Stagnation}
 	}
-	if p.Descent.Width > 0 {
-		return p.Descent.restrain(v)
+	if p.Narrowing.Width > 0 {
+		return p.Narrowing.restrain(v)
 	}
 	return nil
 }
@@ -93,7 +93,7 @@ func (p Portfolio) Next(v *part.View, rng *random.Generator) part.Start {
 	if survey.Over {
 		from.Origin, from.Sigma = survey.Centre, fineShare*min(survey.Scale, firstScale)
 		from.Lambda = p.population(v, math.Ldexp(8, p.Surveys-1))
-		p.Descent.Width = from.Sigma
+		p.Narrowing.Width = from.Sigma
 		return from
 	}
 
@@ -131,7 +131,7 @@ func (p Portfolio) book(v *part.View) {
 		}
 	}
 	p.Began = v.Totals.Evaluations
-	p.At, p.Survey, p.Descent = Basin{}, Survey{}, Descent{}
+	p.At, p.Survey, p.Narrowing = Basin{}, Survey{}, Narrowing{}
 }
 
 // due returns the kind that is furthest behind its share.
@@ -170,5 +170,5 @@ func (a *Accounts) isSound(n int) bool {
 	isUnsound := func(b Basin) bool { return len(b.Place) != n }
 	fits := func(g []float64) bool { return len(g) == 0 || len(g) == n }
 	return num.AreBelow(int(kinds), int(a.Kind), int(a.Leader)) && !slices.ContainsFunc(a.Basins, isUnsound) &&
-		fits(a.At.Place) && a.Survey.isSound(n) && num.IsFinite(a.Descent.Width)
+		fits(a.At.Place) && a.Survey.isSound(n) && num.IsFinite(a.Narrowing.Width)
 }

@@ -204,7 +204,7 @@ func TestASurveyKeepsClearOfABound(t *testing.T) {
 	}
 }
 
-func TestADescentNarrowsSlowlyUntilTheBowlIsSmooth(t *testing.T) {
+func TestTheRunAfterASurveyNarrowsSlowlyUntilTheBowlIsSmooth(t *testing.T) {
 	for depth, restrained := range map[float64]bool{0: false, 1e6: true} {
 		s, centre := newSearch(t, 1), []float64{3, -2}
 		s.survey(centre, 3.5)

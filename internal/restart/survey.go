@@ -97,22 +97,22 @@ func (s *Survey) isSound(n int) bool {
 	return len(s.Centre) == n && num.AllFinite(s.Centre) && num.IsPositive(s.Scale) && s.Held >= 0
 }
 
-// A Descent is the run that follows a survey. Where the landscape is rough at every scale, each
+// A Narrowing is the run that follows a survey. Where the landscape is rough at every scale, each
 // scale has its own choice among optima, and a run that narrows as fast as it can makes it in haste.
-type Descent struct {
-	Width float64 // after the latest generation; zero unless the run is a descent
+type Narrowing struct {
+	Width float64 // after the latest generation; zero unless the run is one
 	Trend Trend
 }
 
 // restrain takes in a generation, and slows the narrowing until the bowl is smooth.
-func (d *Descent) restrain(v *part.View) *part.Advice {
-	d.Trend.observe(v.Population)
-	least := d.Width * math.Exp(-0.5/float64(v.Home.Dimension()))
-	d.Width = width(v)
-	if d.Width >= least || d.Trend >= smoothTrend {
+func (w *Narrowing) restrain(v *part.View) *part.Advice {
+	w.Trend.observe(v.Population)
+	least := w.Width * math.Exp(-0.5/float64(v.Home.Dimension()))
+	w.Width = width(v)
+	if w.Width >= least || w.Trend >= smoothTrend {
 		return nil
 	}
-	advice := part.Advice{Rescale: least / d.Width}
-	d.Width = least
+	advice := part.Advice{Rescale: least / w.Width}
+	w.Width = least
 	return &advice
 }
