@@ -9,6 +9,7 @@ import (
 	"github.com/cmaes/cmaes/internal/num"
 	"github.com/cmaes/cmaes/internal/random"
 	"github.com/cmaes/cmaes/internal/settings"
+	"github.com/cmaes/cmaes/internal/space"
 )
 
 // A pattern arranges the samples of a generation so that their ranks say more than those of
@@ -28,7 +29,8 @@ type pattern struct {
 	probing bool
 }
 
-func newPattern(n, lambda int, t *settings.Tuning) pattern {
+func newPattern(sp *space.Space, lambda int, s *settings.Settings) pattern {
+	n, t := sp.Dimension(), &s.Tuning
 	// A few samples in many dimensions are nearly orthogonal, and equally long, as they are.
 	if t.Classic || n > min(20*lambda, 2000) {
 		return pattern{}
@@ -37,13 +39,18 @@ func newPattern(n, lambda int, t *settings.Tuning) pattern {
 	if t.Mu.Set || t.Weights != nil {
 		return pattern{orthogonal: true}
 	}
-	mirrored := min(max(lambda-n, 0), lambda/2)
-	return pattern{
-		orthogonal: true,
-		mirrored:   mirrored,
-		evenness:   max(0, 1-float64(mirrored)/float64(n)),
-		probing:    min(n, lambda) >= 10 && n <= 2*lambda, // else the probe would weigh too much
+	// In a smaller or a wider generation, the probe would weigh too much.
+	p := pattern{orthogonal: true, probing: min(n, lambda) >= 10 && n <= 2*lambda}
+	// A regression through noisy values finds their optimum less well from pairs (bench/noisy).
+	if !s.Noise || !s.Surrogate {
+		p.mirrored = min(max(lambda-n, 0), lambda/2)
 	}
+	// A discrete coordinate leaves its cell by the normal tail, which even lengths would cut off.
+	// And from points on one sphere, a model cannot tell curvature from height.
+	if len(sp.Discrete) == 0 && !s.Surrogate {
+		p.evenness = max(0, 1-float64(p.mirrored)/float64(n))
+	}
+	return p
 }
 
 // sample draws a new population: z in the pattern, y = A·z, and the points mean + step∘y.

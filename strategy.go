@@ -50,7 +50,7 @@ func newStrategy(from part.Start, model settings.Model, of *settings.Settings) *
 	vector := func() []float64 { return make([]float64, n) }
 	rows := kernel.NewMatrix(lambda+2, n) // Z, and below it p_c and the step of the mean
 	s := &strategy{
-		selection: newSelection(n, lambda, t), pattern: newPattern(n, lambda, t),
+		selection: newSelection(n, lambda, t), pattern: newPattern(sp, lambda, of),
 		n: n, model: model, classic: t.Classic, space: sp,
 		pSigma: cma.Path{P: vector()}, pC: cma.Path{P: rows.Row(lambda)}, pD: cma.Path{P: vector()},
 		w: make([]float64, lambda), vD: make([]float64, lambda),

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/cmaes/cmaes/internal/num"
+	"github.com/cmaes/cmaes/internal/random"
 )
 
 var traceFile = flag.String("tutorial", "testdata/tutorial_trace.json", "reference runs of the tutorial's update")
@@ -131,6 +132,24 @@ func TestABrokenCovarianceIsRepaired(t *testing.T) {
 			if res := o.Result(); res.Stop != StopTarget {
 				t.Errorf("damage %v: %+v", damage, res)
 			}
+		}
+	}
+}
+
+// With equal lengths, integers took half as many evaluations again, and a regression through
+// noisy values ended far from the optimum.
+func TestLengthsVaryForGridsAndModels(t *testing.T) {
+	for name, c := range map[string]struct {
+		option Option
+		even   bool
+	}{"plain": {WithSeed(1), true}, "integers": {WithIntegers(0), false}, "surrogate": {WithSurrogate(), false}} {
+		o, err := New(make([]float64, 12), 1, c.option)
+		if err != nil {
+			t.Fatal(err)
+		}
+		o.strategy.sample(random.Seeded(1))
+		if lengths := o.strategy.Norm2; (floats.Max(lengths) == floats.Min(lengths)) != c.even {
+			t.Errorf("%s: the squared lengths are %v", name, lengths)
 		}
 	}
 }
