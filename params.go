@@ -200,8 +200,7 @@ func mostAxes(n int) int { return 4 + int(3*math.Log(float64(n))) }
 
 // schedule says when a full shape renews its factor. The classic schedule is the
 // tutorial's. The default waits until about a fifth of C has been relearned in 10
-// variables, and less in more: n/5 to n/3 generations at the usual population. Longer
-// waits begin to cost evaluations in bench/bbob.
+// variables, and less in more. Longer waits begin to cost evaluations in bench/bbob.
 func (s *strategy) schedule() shape.FullSchedule {
 	n, rate := float64(s.n), s.shapeRates.c1-s.shapeRates.cStep+s.shapeRates.cMu
 	gap := 0.1 / n / rate
