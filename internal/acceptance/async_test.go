@@ -264,6 +264,18 @@ func TestAsyncWorkersAreCancelledAtTheTarget(t *testing.T) {
 	}
 }
 
+func TestALateBetterValueLeavesTheTargetReached(t *testing.T) {
+	o := mustNew(t, filled(3, 3), 1, cmaes.WithSeed(1), cmaes.WithAsync(), cmaes.WithWorkers(4), cmaes.WithTarget(1e-3))
+	o.Next() // x0
+	late, _ := o.Next()
+	for trial, ok := o.Next(); ok; trial, ok = o.Next() {
+		wantError(t, o.Report(trial.ID, sphere(trial.X)), nil)
+	}
+	wantStop(t, o.Result(), cmaes.StopTarget)
+	wantError(t, o.Report(late.ID, 0), nil)
+	wantStop(t, o.Result(), cmaes.StopTarget)
+}
+
 func TestAsyncObserversMaySaveTheSearch(t *testing.T) {
 	for name, options := range map[string][]cmaes.Option{
 		"plain": nil, "grid": {cmaes.WithIntegers(0, 1, 2)}, "surrogate": {cmaes.WithSurrogate(), cmaes.WithIntegers(0)},

@@ -187,8 +187,10 @@ func (d Detector) noteSizes(v *part.View) {
 }
 
 // Report lets no target count before its point has been checked, if the budget allows that.
+// A target that has counted stays reached, though a late call brings a better point.
 func (d Detector) Report(v *part.View, a *part.Answer) {
-	if d.Checked != settings.Some(a.Cost) && v.Totals.Remaining() > 0 {
+	hasCounted := d.Checked.Set && d.Settings.MeetsTarget(d.Checked.Value)
+	if !hasCounted && d.Checked != settings.Some(a.Cost) && v.Totals.Remaining() > 0 {
 		a.Assured = math.NaN()
 	}
 }
