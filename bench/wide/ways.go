@@ -55,7 +55,7 @@ var ways = []way{
 
 	{name: "4 workers", options: with(cmaes.WithWorkers(4))},
 	{name: "WithAsync", options: with(cmaes.WithAsync())},
-	{name: "WithAsync, 4 workers", options: with(cmaes.WithAsync(), cmaes.WithWorkers(4))},
+	{name: "WithAsync, 4 workers", options: with(cmaes.WithAsync(), cmaes.WithWorkers(4)), drive: run},
 	{name: "WithAsync, Next/Report", options: with(cmaes.WithAsync()), drive: nextReport},
 	{name: "WithTimeLimit", options: with(cmaes.WithTimeLimit(time.Hour))},
 	{name: "WithCallTimeLimit", options: with(cmaes.WithCallTimeLimit(time.Hour)), drive: run},
