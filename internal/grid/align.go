@@ -122,18 +122,8 @@ func (a *aligner) prepare(v *part.View, full *shape.Full) {
 		return
 	}
 	inverse := &a.gram
-	invertUpper(inverse, &a.u)
+	kernel.InvertUpper(inverse, &a.u)
 	kernel.Dots(&a.u, inverse, inverse) // (R·Rᵀ)⁻¹
 	kernel.Mul(&a.toZ, &a.u, rows, 0)
 	full.Color(&a.toY, &a.toZ)
-}
-
-// invertUpper sets v to the inverse of the upper triangular u, from the last row up.
-func invertUpper(v, u *kernel.Matrix) {
-	for i := u.Rows - 1; i >= 0; i-- {
-		row, pivot, below := v.Row(i), u.Row(i)[i], v.Slice(i+1, v.Rows)
-		kernel.Combine(row, u.Row(i)[i+1:], &below)
-		kernel.Axpby(row, 0, row, -1/pivot)
-		row[i] = 1 / pivot
-	}
 }
